@@ -1,0 +1,86 @@
+version: "2"
+
+linters:
+  default: standard
+  enable:
+    - copyloopvar
+    - depguard
+    - errorlint
+    - gochecknoinits
+    - gocognit
+    - gocritic
+    - misspell
+    - nolintlint
+    - revive
+    - unconvert
+    - unparam
+    - usestdlibvars
+  settings:
+    gocognit:
+      min-complexity: 25
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    depguard:
+      # Imports point down: each layer lists what it may import of this module.
+      # docs/architecture.md gives the reasons.
+      rules:
+        wire-types:
+          list-mode: lax
+          files: ["**/shared-schema/*.go"]
+          deny: [{ pkg: loopllm/sidecar, desc: wire types depend on nothing }]
+        ground:
+          list-mode: lax
+          files: ["**/internal/{git,store,config,project,process,textfile}/**", "!$test"]
+          deny: [{ pkg: loopllm/sidecar, desc: ground packages know no verdict rules }]
+          allow: [loopllm/sidecar/internal/textfile]
+        evidence:
+          list-mode: lax
+          files: ["**/internal/{check,runner,testreport,detect,claim,evaluate,stopping}/**", "!$test"]
+          deny: [{ pkg: loopllm/sidecar, desc: evidence and policy know neither the store nor the layers above }]
+          allow:
+            - loopllm/sidecar/internal/config
+            - loopllm/sidecar/internal/process
+            - loopllm/sidecar/internal/runner
+            - loopllm/sidecar/internal/testreport
+            - loopllm/sidecar/internal/textfile
+        verdict:
+          list-mode: lax
+          files: ["**/internal/{verify,workspace}/**", "!$test"]
+          deny:
+            - { pkg: loopllm/sidecar/internal/loop, desc: the verdict does not know who is asking }
+            - { pkg: loopllm/sidecar/internal/memory, desc: the verdict does not know who is asking }
+            - { pkg: loopllm/sidecar/internal/setup, desc: the verdict does not know who is asking }
+        below-front-ends:
+          list-mode: lax
+          files: ["**/internal/**", "!**/internal/{cli,mcpserver}/**", "!$test"]
+          deny:
+            - { pkg: loopllm/sidecar/internal/cli, desc: nothing imports a front end }
+            - { pkg: loopllm/sidecar/internal/mcpserver, desc: nothing imports a front end }
+            - { pkg: github.com/spf13/cobra, desc: only the cli package knows cobra }
+            - { pkg: github.com/modelcontextprotocol, desc: only the mcpserver package knows MCP }
+        front-ends:
+          list-mode: lax
+          files: ["**/internal/{cli,mcpserver}/**", "!$test"]
+          deny:
+            - { pkg: loopllm/sidecar, desc: front ends call use cases and hold no rules }
+            - { pkg: os/exec, desc: front ends start no process }
+          allow:
+            - loopllm/sidecar/internal/loop
+            - loopllm/sidecar/internal/mcpserver
+            - loopllm/sidecar/internal/memory
+            - loopllm/sidecar/internal/setup
+            - loopllm/sidecar/internal/verify
+            - loopllm/sidecar/internal/workspace
+        sql:
+          list-mode: lax
+          files: ["**/sidecar/**", "!**/internal/store/**", "!$test"]
+          deny:
+            - { pkg: database/sql, desc: only the store speaks SQL }
+            - { pkg: modernc.org/sqlite, desc: only the store speaks SQL }
+  exclusions:
+    presets: [std-error-handling]
+    paths: [node_modules]
+
+formatters:
+  enable: [gofmt]

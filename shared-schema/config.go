@@ -1,0 +1,31 @@
+package schema
+
+// Config is the content of .loopllm.yml.
+type Config struct {
+	Checks  []Check  `json:"checks" yaml:"checks" jsonschema:"The commands that decide a verdict, run in this order."`
+	Signers []string `json:"signers,omitempty" yaml:"signers,omitempty" jsonschema:"Public keys whose receipts the project accepts."`
+}
+
+// CheckKind says what counts as evidence that a check passed.
+type CheckKind string
+
+// The kinds of check.
+const (
+	// KindTest needs executed tests as well as exit code 0. It is the default.
+	KindTest CheckKind = "test"
+	// KindCommand goes by exit code alone: lint, build and type checks.
+	KindCommand CheckKind = "command"
+)
+
+// Check is one command that PromptLoop runs itself.
+type Check struct {
+	Name      string            `json:"name" yaml:"name" jsonschema:"A unique name, shown in verdicts."`
+	Run       string            `json:"run" yaml:"run" jsonschema:"The shell command."`
+	Kind      CheckKind         `json:"kind,omitempty" yaml:"kind,omitempty" jsonschema:"test (the default) must execute tests; command goes by exit code alone."`
+	Dir       string            `json:"dir,omitempty" yaml:"dir,omitempty" jsonschema:"The folder to run in, relative to the repository root."`
+	Env       map[string]string `json:"env,omitempty" yaml:"env,omitempty" jsonschema:"Extra environment variables."`
+	Paths     []string          `json:"paths,omitempty" yaml:"paths,omitempty" jsonschema:"Globs or folders, relative to the repository root, whose changes can affect this check. Without any, it always runs."`
+	Report    string            `json:"report,omitempty" yaml:"report,omitempty" jsonschema:"A glob, relative to dir, of the JUnit XML, TAP or TRX files that the command writes."`
+	Timeout   string            `json:"timeout,omitempty" yaml:"timeout,omitempty" jsonschema:"How long it may run, such as 90s or 1h; a bare number is seconds. The default is 30m."`
+	Exclusive bool              `json:"exclusive,omitempty" yaml:"exclusive,omitempty" jsonschema:"Run it once at a time across all worktrees, for a shared port or database."`
+}
