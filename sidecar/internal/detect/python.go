@@ -1,0 +1,163 @@
+package detect
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+)
+
+type pyproject struct {
+	Project struct {
+		Name         string
+		Dependencies []string
+		Extras       map[string][]string `toml:"optional-dependencies"`
+	}
+	Groups map[string][]any `toml:"dependency-groups"`
+	Tool   struct {
+		Poetry struct{ Name string }
+		UV     struct {
+			Sources   map[string]any
+			Workspace struct{ Members, Exclude []string }
+		}
+	}
+}
+
+type pythonProject struct {
+	dir         string
+	manifest    pyproject
+	broken      bool
+	uvWorkspace string   // the folder of the workspace that lists it, if any
+	settings    string   // the text of all its manifests
+	testFiles   []string // its own, without those of the projects inside it
+	foreign     []string // folders inside it with other projects' tests
+}
+
+func findPython(repo *repository) []component {
+	projects := pythonProjects(repo)
+	assignPythonTests(repo, projects)
+	var found []component
+	for _, dir := range slices.Sorted(maps.Keys(projects)) {
+		project := projects[dir]
+		project.uvWorkspace = uvWorkspaceOf(projects, dir)
+		if isAside(dir) && project.uvWorkspace == "" {
+			continue
+		}
+		c := component{dir: dir, opaque: project.broken, hasTests: len(project.testFiles) > 0 || project.configuresTests() || project.broken}
+		project.describeDependencies(repo, projects, &c)
+		if c.hasTests || project.isPackage(repo) {
+			c.tests = pythonChecks(repo, project)
+		}
+		found = append(found, c)
+	}
+	return found
+}
+
+// pythonProjects takes a folder with a package's manifest for a project. Lesser
+// files, such as requirements, make one only where there is no package above.
+func pythonProjects(repo *repository) map[string]*pythonProject {
+	projects := map[string]*pythonProject{}
+	packages := setOf(repo.foldersWith("pyproject.toml", "setup.py"))
+	for _, dir := range repo.foldersWith("pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini", "requirements.txt", "Pipfile", "manage.py") {
+		_, belowPackage := closest(packages, dir)
+		if belowPackage && !packages[dir] || inFolder(dir+"/", "test", "tests", "testing", "docs", "doc") {
+			continue
+		}
+		project := &pythonProject{dir: dir}
+		if file := path.Join(dir, "pyproject.toml"); repo.has(file) {
+			project.broken = !repo.parse(file, toml.Unmarshal, &project.manifest)
+		} else if dir != "." && repo.has(path.Join(dir, "__init__.py")) {
+			continue // a module that happens to be called setup or manage
+		}
+		for _, file := range pythonManifests(repo, dir) {
+			project.settings += repo.text(file) + "\n"
+		}
+		projects[dir] = project
+	}
+	return projects
+}
+
+func pythonManifests(repo *repository, dir string) []string {
+	var files []string
+	for _, name := range []string{"pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini", "Pipfile"} {
+		if file := path.Join(dir, name); repo.listed(file) {
+			files = append(files, file)
+		}
+	}
+	for _, file := range repo.under(dir) {
+		if strings.HasSuffix(file, ".txt") && strings.Contains(file, "requirements") &&
+			(path.Dir(file) == dir || path.Dir(file) == path.Join(dir, "requirements")) {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+// assignPythonTests gives each test file to the closest project. Those outside
+// of any make the root one.
+func assignPythonTests(repo *repository, projects map[string]*pythonProject) {
+	for _, file := range repo.files {
+		if !isPythonTestFile(file) {
+			continue
+		}
+		dir, found := closest(projects, file)
+		if !found {
+			if isAside(path.Dir(file)) || !strings.Contains(repo.text(file), "def test") {
+				continue
+			}
+			dir = "."
+			projects[dir] = &pythonProject{dir: dir}
+		}
+		projects[dir].testFiles = append(projects[dir].testFiles, file)
+	}
+	for _, dir := range slices.Sorted(maps.Keys(projects)) {
+		project := projects[dir]
+		if !slices.ContainsFunc(project.testFiles, func(file string) bool { return holdsPythonTests(repo, dir, file) }) {
+			project.testFiles = nil
+			continue
+		}
+		for above := range upFrom(dir) {
+			if outer := projects[above]; outer != nil && above != dir {
+				outer.foreign = append(outer.foreign, dir)
+			}
+		}
+	}
+}
+
+func isPythonTestFile(file string) bool {
+	if !strings.HasSuffix(file, ".py") {
+		return false
+	}
+	name := path.Base(file)
+	return strings.HasPrefix(name, "test_") || strings.HasSuffix(name, "_test.py") || name == "tests.py" || name == "test.py"
+}
+
+func holdsPythonTests(repo *repository, dir, file string) bool {
+	rel := relative(dir, file)
+	inSuite := inFolder(rel, "test", "tests")
+	return inSuite && repo.onDisk(file) || !isAside(path.Dir(rel)) && strings.Contains(repo.text(file), "def test")
+}
+
+// configuresTests reports whether pytest is told to collect what no file name gives away.
+func (p *pythonProject) configuresTests() bool {
+	return containsAny(p.settings, "python_files", "--doctest-modules") && len(p.foreign) == 0
+}
+
+func (p *pythonProject) isPackage(repo *repository) bool {
+	declared := p.manifest.Project.Name != "" || p.manifest.Tool.Poetry.Name != "" || strings.Contains(p.settings, "pytest")
+	return declared || repo.has(path.Join(p.dir, "setup.py")) || repo.has(path.Join(p.dir, "manage.py"))
+}
+
+func uvWorkspaceOf(projects map[string]*pythonProject, dir string) string {
+	for above := range upFrom(dir) {
+		if outer := projects[above]; outer != nil && above != dir && !isAside(above) {
+			workspace := outer.manifest.Tool.UV.Workspace
+			if listsMember(above, workspace.Members, dir) && !listsMember(above, workspace.Exclude, dir) {
+				return above
+			}
+		}
+	}
+	return ""
+}

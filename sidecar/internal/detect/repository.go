@@ -1,0 +1,132 @@
+package detect
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"loopllm/sidecar/internal/textfile"
+)
+
+const maxFileSize = 16 << 20
+
+// A repository is the project's files, and what has been found in them so far.
+type repository struct {
+	root       string
+	searchPath string
+	files      []string // sorted
+	components []component
+	notes      []string
+}
+
+func openRepository(project Project) *repository {
+	files := project.Files
+	if !slices.IsSorted(files) {
+		files = slices.Clone(files)
+		slices.Sort(files)
+	}
+	return &repository{root: project.Root, searchPath: project.Path, files: files}
+}
+
+func (r *repository) note(format string, args ...any) {
+	r.notes = append(r.notes, fmt.Sprintf(format, args...))
+}
+
+func (r *repository) absolute(file string) string {
+	return filepath.Join(r.root, filepath.FromSlash(file))
+}
+
+// onDisk also sees what git ignores.
+func (r *repository) onDisk(file string) bool {
+	_, err := os.Stat(r.absolute(file))
+	return err == nil
+}
+
+func (r *repository) listed(file string) bool {
+	_, found := slices.BinarySearch(r.files, file)
+	return found
+}
+
+func (r *repository) has(file string) bool { return r.listed(file) && r.onDisk(file) }
+
+// under lists the files in a folder and its subfolders.
+func (r *repository) under(dir string) []string {
+	if dir == "." {
+		return r.files
+	}
+	from, _ := slices.BinarySearch(r.files, dir+"/")
+	to, _ := slices.BinarySearch(r.files, dir+string('/'+1))
+	return r.files[from:to]
+}
+
+// find lists the files whose name matches, outer folders first.
+func (r *repository) find(match func(name string) bool) []string {
+	var found []string
+	for _, file := range r.files {
+		if match(file[strings.LastIndexByte(file, '/')+1:]) && !inFolder(file, "node_modules") && r.onDisk(file) {
+			found = append(found, file)
+		}
+	}
+	slices.SortStableFunc(found, func(a, b string) int { return strings.Count(a, "/") - strings.Count(b, "/") })
+	return slices.Compact(found)
+}
+
+// foldersWith lists the folders that hold one of the files, outer ones first.
+func (r *repository) foldersWith(names ...string) []string {
+	var dirs []string
+	seen := map[string]bool{}
+	for _, file := range r.find(func(name string) bool { return slices.Contains(names, name) }) {
+		if dir := path.Dir(file); !seen[dir] {
+			seen[dir] = true
+			dirs = append(dirs, dir)
+		}
+	}
+	return dirs
+}
+
+// nearest finds a file in dir or the closest folder above it.
+func (r *repository) nearest(dir, name string) (file string, found bool) {
+	for above := range upFrom(dir) {
+		if file := path.Join(above, name); r.has(file) {
+			return file, true
+		}
+	}
+	return "", false
+}
+
+func (r *repository) read(file string) ([]byte, error) {
+	info, err := os.Stat(r.absolute(file))
+	if err != nil {
+		return nil, errors.Unwrap(err)
+	}
+	if !info.Mode().IsRegular() || info.Size() > maxFileSize {
+		return nil, errors.New("not a text file of ordinary size")
+	}
+	raw, err := os.ReadFile(r.absolute(file))
+	if err != nil {
+		return nil, errors.Unwrap(err)
+	}
+	return textfile.Decode(raw)
+}
+
+// text is a file's content with Unix line ends, or "" if it cannot be read.
+func (r *repository) text(file string) string {
+	content, _ := r.read(file)
+	return strings.ReplaceAll(string(content), "\r\n", "\n")
+}
+
+// parse reads a manifest, and leaves a note if it cannot.
+func (r *repository) parse(file string, unmarshal func([]byte, any) error, into any) bool {
+	content, err := r.read(file)
+	if err == nil {
+		err = unmarshal(content, into)
+	}
+	if err != nil && !isAside(path.Dir(file)) {
+		r.note("%s could not be read: %v", file, err)
+	}
+	return err == nil
+}
