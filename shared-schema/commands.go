@@ -1,0 +1,60 @@
+package schema
+
+// StatusReport is the output of `loopllm status --json`.
+type StatusReport struct {
+	Status    Status   `json:"status" jsonschema:"The last verdict's status while it is fresh, else unverified."`
+	Fresh     bool     `json:"fresh" jsonschema:"The last verdict still describes the tree."`
+	Stale     bool     `json:"stale" jsonschema:"There is a last verdict, and it no longer describes the tree."`
+	Summary   string   `json:"summary"`
+	Root      string   `json:"root"`
+	Tree      string   `json:"tree"`
+	Changed   []string `json:"changed" jsonschema:"The first files that changed since the last verdict."`
+	Approved  bool     `json:"approved"`
+	Verdict   *Verdict `json:"verdict,omitempty"`
+	VerdictAt string   `json:"verdict_at,omitempty"`
+}
+
+// Paths is the output of `loopllm paths --json`.
+type Paths struct {
+	ProjectID string `json:"project_id"`
+	Root      string `json:"root"`
+	Home      string `json:"home"`
+	Dir       string `json:"dir"`
+	DB        string `json:"db"`
+	Logs      string `json:"logs"`
+	Config    string `json:"config"`
+}
+
+// CheckSource says where the checks in force come from.
+type CheckSource string
+
+// The sources of checks.
+const (
+	SourceApproved CheckSource = "approved"
+	SourceFile     CheckSource = "file"
+	SourceDetected CheckSource = "detected"
+)
+
+// ConfigReport is the output of `loopllm config --json`, `init --json` and `trust --json`.
+type ConfigReport struct {
+	File       string      `json:"file"`
+	Source     CheckSource `json:"source"`
+	Approved   bool        `json:"approved"`
+	ApprovedAt string      `json:"approved_at,omitempty"`
+	Changed    bool        `json:"changed" jsonschema:"The file's checks differ from the approved ones."`
+	Path       string      `json:"path" jsonschema:"The PATH that the checks run with."`
+	Checks     []Check     `json:"checks"`
+	Notes      []string    `json:"notes,omitempty"`
+}
+
+// VersionReport is the output of `loopllm version --json`.
+type VersionReport struct {
+	Version  string `json:"version"`
+	Go       string `json:"go"`
+	Platform string `json:"platform"`
+}
+
+// ErrorReport is the output of any command that fails under --json.
+type ErrorReport struct {
+	Error string `json:"error"`
+}
