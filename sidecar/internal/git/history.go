@@ -1,0 +1,134 @@
+package git
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Head is the commit that is checked out, or "" before the first commit.
+func (r *Repo) Head(ctx context.Context) (string, error) {
+	return r.git.lookUp(ctx, "rev-parse", "--quiet", "--verify", "HEAD")
+}
+
+// Commit resolves a revision that a user typed.
+func (r *Repo) Commit(ctx context.Context, revision string) (string, error) {
+	id, err := r.git.lookUp(ctx, "rev-parse", "--quiet", "--verify", "--end-of-options", revision+"^{commit}")
+	if err == nil && id == "" {
+		err = fmt.Errorf("%q is not a commit in this repository; check the name, or fetch it", revision)
+	}
+	return id, err
+}
+
+// Branch is a named commit.
+type Branch struct{ Name, Commit string }
+
+// DefaultBranch is the remote's default branch, else the local one. It is zero
+// if there is neither.
+func (r *Repo) DefaultBranch(ctx context.Context) (Branch, error) {
+	usual := []string{"main", "master", "trunk"}
+	var wanted []string
+	for _, remote := range []string{"origin", "*"} {
+		for _, name := range slices.Concat([]string{"HEAD"}, usual) {
+			wanted = append(wanted, "refs/remotes/"+remote+"/"+name)
+		}
+	}
+	for _, name := range usual {
+		wanted = append(wanted, "refs/heads/"+name)
+	}
+	branch, err := r.firstBranch(ctx, wanted)
+	if err != nil || branch.Commit != "" {
+		return branch, err
+	}
+	configured, err := r.git.lookUp(ctx, "config", "init.defaultBranch")
+	if err != nil {
+		return Branch{}, err
+	}
+	return r.firstBranch(ctx, []string{"refs/heads/" + configured, "refs/heads/develop"})
+}
+
+// firstBranch returns a ref that matches the earliest pattern that any does.
+func (r *Repo) firstBranch(ctx context.Context, patterns []string) (Branch, error) {
+	out, err := r.git.line(ctx, slices.Concat([]string{"for-each-ref", "--format=%(objectname) %(refname) %(symref)"}, patterns)...)
+	if err != nil {
+		return Branch{}, err
+	}
+	for _, pattern := range patterns {
+		for line := range strings.Lines(out) {
+			fields := strings.Fields(line)
+			prefix, suffix, wild := strings.Cut(pattern, "*")
+			if fields[1] == pattern || wild && strings.HasPrefix(fields[1], prefix) && strings.HasSuffix(fields[1], suffix) {
+				name := strings.SplitN(fields[len(fields)-1], "/", 3)[2]
+				return Branch{Name: name, Commit: fields[0]}, nil
+			}
+		}
+	}
+	return Branch{}, nil
+}
+
+// MergeBase is where HEAD left the commit's history, or "" if they share none
+// that this clone has. A merge in progress counts as done.
+func (r *Repo) MergeBase(ctx context.Context, commit string) (string, error) {
+	args := []string{"merge-base", commit, "HEAD"}
+	if exists(filepath.Join(r.gitDir, "MERGE_HEAD")) {
+		args = append(args, "MERGE_HEAD")
+	}
+	return r.git.lookUp(ctx, args...)
+}
+
+// Ancestor is a commit and its tree.
+type Ancestor struct{ Commit, Tree string }
+
+// Ancestors lists HEAD and its ancestors, newest first.
+func (r *Repo) Ancestors(ctx context.Context, limit int) ([]Ancestor, error) {
+	records, err := r.git.records(ctx, "log", "-z", "--format=%H %T", "--max-count="+strconv.Itoa(limit), "HEAD", "--")
+	ancestors := make([]Ancestor, len(records))
+	for i, record := range records {
+		ancestors[i].Commit, ancestors[i].Tree, _ = strings.Cut(record, " ")
+	}
+	return ancestors, err
+}
+
+// EverCommitted reports whether any branch's history has the file.
+func (r *Repo) EverCommitted(ctx context.Context, path string) (bool, error) {
+	out, err := r.git.line(ctx, "rev-list", "--max-count=1", "--branches", "--remotes", "--", path)
+	return out != "", err
+}
+
+// Move is one change of HEAD.
+type Move struct {
+	From, To string
+	// Imported means that it brought in commits made elsewhere: a pull, merge,
+	// checkout or rebase.
+	Imported bool
+}
+
+// MovesSince lists how HEAD has moved since it stood at a commit at a time,
+// newest first. It reports false if the reflog does not reach back that far.
+func (r *Repo) MovesSince(ctx context.Context, commit string, at time.Time) ([]Move, bool, error) {
+	records, err := r.git.records(ctx, "log", "-z", "--walk-reflogs", "--max-count=1000", "--date=unix", "--format=%H %gd %gs", "HEAD", "--")
+	if err != nil {
+		return nil, false, err
+	}
+	var moves []Move
+	for _, record := range records {
+		var id, action string
+		var second int64
+		if n, _ := fmt.Sscanf(record, "%s HEAD@{%d} %s", &id, &second, &action); n < 2 {
+			break
+		}
+		if len(moves) > 0 {
+			moves[len(moves)-1].From = id
+		}
+		if id == commit && second <= at.Unix() {
+			return moves, true, nil
+		}
+		imported := slices.Contains([]string{"pull", "merge", "checkout", "rebase"}, strings.TrimSuffix(action, ":"))
+		moves = append(moves, Move{To: id, Imported: imported})
+	}
+	return nil, false, nil
+}

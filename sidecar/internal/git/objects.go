@@ -1,0 +1,72 @@
+package git
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// AuditFile is where receipts are committed. No snapshot or change holds it,
+// so committing a receipt does not void it.
+const AuditFile = ".loopllm/audit.json"
+
+// Objects is a private object folder laid over a repository's own. Snapshots
+// are written there, and can be compared with the repository's commits.
+type Objects struct {
+	repo *Repo
+	dir  string
+	git  client
+}
+
+// Objects lays dir over the repository's objects, creating it if needed.
+func (r *Repo) Objects(dir string) (*Objects, error) {
+	objects := filepath.Join(dir, "objects")
+	if err := os.MkdirAll(objects, 0o700); err != nil {
+		return nil, err
+	}
+	// Quoted, so that a path may hold the list separator.
+	alternate := `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(r.objects) + `"`
+	git := r.git.withEnv("GIT_OBJECT_DIRECTORY="+objects, "GIT_ALTERNATE_OBJECT_DIRECTORIES="+alternate)
+	return &Objects{repo: r, dir: dir, git: git}, nil
+}
+
+// Change is one path that differs between two trees.
+type Change struct {
+	Path      string
+	Added     bool
+	Deleted   bool
+	Submodule bool
+}
+
+// Diff compares two commits or trees. An empty from stands for the empty tree.
+func (o *Objects) Diff(ctx context.Context, from, to string) ([]Change, error) {
+	if from == to {
+		return nil, nil
+	}
+	if from == "" {
+		var err error
+		if from, err = o.git.line(ctx, "hash-object", "-t", "tree", "--stdin"); err != nil {
+			return nil, err
+		}
+	}
+	records, err := o.git.records(ctx, "diff-tree", "-r", "-z", "--raw", "--no-renames", "--ignore-submodules=none", from, to, "--")
+	var changes []Change
+	for i := 0; i+1 < len(records); i += 2 {
+		// ":oldmode newmode oldid newid status", then the path.
+		fields := strings.Fields(records[i][1:])
+		if path := records[i+1]; path != AuditFile {
+			changes = append(changes, Change{
+				Path: path, Added: fields[4] == "A", Deleted: fields[4] == "D",
+				Submodule: fields[0] == gitlinkMode || fields[1] == gitlinkMode,
+			})
+		}
+	}
+	return changes, err
+}
+
+// ReadFile returns a file of a commit or tree.
+func (o *Objects) ReadFile(ctx context.Context, tree, path string) ([]byte, error) {
+	content, err := o.git.pipe(ctx, "", "cat-file", "blob", tree+":"+path)
+	return []byte(content), err
+}

@@ -1,0 +1,83 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// ErrNoRepository means that a folder is not inside a git working tree.
+var ErrNoRepository = errors.New("not inside a git repository")
+
+// Repo is one working tree.
+type Repo struct {
+	Root string
+	// CommonDir is the git folder that a clone and its worktrees share.
+	CommonDir string
+
+	gitDir  string
+	objects string
+	git     client
+}
+
+// Open finds the working tree that holds dir, an absolute path without symlinks.
+func Open(ctx context.Context, dir string) (*Repo, error) {
+	// With a .git above it, any complaint from git (damage, ownership) is an
+	// error and must not pass for "no repository".
+	if !underDotGit(dir) {
+		return nil, ErrNoRepository
+	}
+	out, err := newClient(dir).line(ctx, "rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir")
+	if err != nil {
+		return nil, err
+	}
+	paths := strings.Split(filepath.FromSlash(out), "\n")
+	if len(paths) != 3 {
+		return nil, fmt.Errorf("cannot read git's paths for %q: git 2.31 or later is needed, and a path without line breaks", dir)
+	}
+	return &Repo{
+		Root: paths[0], gitDir: paths[1], CommonDir: paths[2],
+		objects: filepath.Join(paths[2], "objects"), git: newClient(paths[0]),
+	}, nil
+}
+
+func underDotGit(dir string) bool {
+	for !hasDotGit(dir) {
+		parent := filepath.Dir(dir)
+		if parent == dir {
+			return false
+		}
+		dir = parent
+	}
+	return true
+}
+
+func hasDotGit(dir string) bool { return exists(filepath.Join(dir, ".git")) }
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// RemoteURL is the URL of origin, else of the first remote, else "".
+func (r *Repo) RemoteURL(ctx context.Context) (string, error) {
+	remotes, err := r.git.configValues(ctx, `^remote\..*\.url$`)
+	if err != nil || len(remotes) == 0 {
+		return "", err
+	}
+	origin := slices.IndexFunc(remotes, func(remote [2]string) bool { return remote[0] == "remote.origin.url" })
+	return remotes[max(origin, 0)][1], nil
+}
+
+// Files lists the tracked files and the untracked ones that are not ignored.
+func (r *Repo) Files(ctx context.Context) ([]string, error) {
+	files, err := r.git.records(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--deduplicate")
+	return slices.DeleteFunc(files, isNestedRepository), err
+}
+
+// isNestedRepository recognises the one kind of folder that ls-files lists whole.
+func isNestedRepository(listed string) bool { return strings.HasSuffix(listed, "/") }

@@ -1,0 +1,217 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// Snapshot is the working tree at one moment.
+type Snapshot struct {
+	// Tree is the tree that `git add -A` would produce, but that edits hidden
+	// from git and edits inside submodules count, and nested repositories don't.
+	Tree string
+	// Untracked lists the files in Tree that git does not track.
+	Untracked []string
+}
+
+// Snapshot records the working tree, but for the untracked files that leaveOut picks.
+func (o *Objects) Snapshot(ctx context.Context, leaveOut func(path string) bool) (Snapshot, error) {
+	return o.snapshot(ctx, "", leaveOut)
+}
+
+// snapshot takes the prefix of a submodule's paths in the outermost repository.
+func (o *Objects) snapshot(ctx context.Context, prefix string, leaveOut func(string) bool) (Snapshot, error) {
+	scratch, err := os.MkdirTemp(o.dir, indexPrefix)
+	if err != nil {
+		return Snapshot{}, err
+	}
+	defer os.RemoveAll(scratch)
+	index, err := o.copyIndex(scratch)
+	if err != nil {
+		return Snapshot{}, err
+	}
+	found, err := index.scan(ctx)
+	if err != nil {
+		return Snapshot{}, err
+	}
+	if err := index.reveal(ctx, &found); err != nil {
+		return Snapshot{}, err
+	}
+	if prefix == "" {
+		found.drop(AuditFile)
+	}
+
+	var snapshot Snapshot
+	for _, path := range found.untracked {
+		if !leaveOut(prefix + path) {
+			found.changed = append(found.changed, path)
+			snapshot.Untracked = append(snapshot.Untracked, prefix+path)
+		}
+	}
+	if err := index.update(ctx, found.deleted, "--force-remove"); err != nil {
+		return Snapshot{}, err
+	}
+	if err := index.update(ctx, found.changed, "--add", "--remove", "--replace"); err != nil {
+		return Snapshot{}, err
+	}
+	inSubmodules, err := o.foldSubmodules(ctx, index, prefix, leaveOut)
+	if err != nil {
+		return Snapshot{}, err
+	}
+	snapshot.Untracked = append(snapshot.Untracked, inSubmodules...)
+	// --missing-ok keeps a partial clone from fetching blobs it doesn't need.
+	snapshot.Tree, err = index.line(ctx, "write-tree", "--missing-ok")
+	return snapshot, err
+}
+
+const indexPrefix = "index-"
+
+// RemoveAbandoned clears the private indexes that killed processes left behind.
+func (o *Objects) RemoveAbandoned() {
+	entries, _ := os.ReadDir(o.dir)
+	for _, entry := range entries {
+		info, err := entry.Info()
+		if err == nil && strings.HasPrefix(entry.Name(), indexPrefix) && time.Since(info.ModTime()) > time.Hour {
+			os.RemoveAll(filepath.Join(o.dir, entry.Name()))
+		}
+	}
+}
+
+// privateIndex is a copy of the user's index that git may change.
+type privateIndex struct{ client }
+
+func (o *Objects) copyIndex(scratch string) (privateIndex, error) {
+	path := filepath.Join(scratch, "index")
+	index := privateIndex{o.git.withEnv("GIT_INDEX_FILE="+path).withSettings(
+		// Take no shortcut that could miss an edit.
+		"core.trustCtime=true", "core.checkStat=default", "core.ignoreStat=false", "core.untrackedCache=false",
+		// Write nothing into the repository and run none of its hooks.
+		"core.splitIndex=false", "core.hooksPath="+scratch, "lfs.storage="+filepath.Join(o.dir, "lfs"),
+		"index.sparse=false", "index.skipHash=true", "core.safecrlf=false",
+	)}
+	source, err := os.Open(filepath.Join(o.repo.gitDir, "index"))
+	if errors.Is(err, fs.ErrNotExist) {
+		return index, nil
+	} else if err != nil {
+		return index, err
+	}
+	defer source.Close()
+	info, err := source.Stat()
+	if err != nil {
+		return index, err
+	}
+	target, err := os.Create(path)
+	if err != nil {
+		return index, err
+	}
+	_, err = io.Copy(target, source)
+	// Git reads the content of files as new as the index, since their times
+	// prove nothing. A copy with a later time would switch that off.
+	return index, errors.Join(err, target.Close(), os.Chtimes(path, info.ModTime(), info.ModTime()))
+}
+
+func (x privateIndex) update(ctx context.Context, paths []string, flags ...string) error {
+	if len(paths) == 0 {
+		return nil
+	}
+	_, err := x.pipe(ctx, strings.Join(paths, "\x00")+"\x00", slices.Concat([]string{"update-index"}, flags, []string{"-z", "--stdin"})...)
+	return err
+}
+
+// differences is how the working tree differs from an index.
+type differences struct {
+	changed, deleted, untracked []string
+	// Git does not look at files with these flags.
+	assumedUnchanged, skipped []string
+	auditTracked              bool
+}
+
+func (d *differences) drop(path string) {
+	same := func(other string) bool { return other == path }
+	d.changed = slices.DeleteFunc(d.changed, same)
+	d.untracked = slices.DeleteFunc(d.untracked, same)
+	if d.auditTracked {
+		d.deleted = append(d.deleted, path)
+	}
+}
+
+// scan does the two halves of `git status` side by side: the stat of every
+// tracked file, and the walk of the folders.
+func (x privateIndex) scan(ctx context.Context) (differences, error) {
+	var found differences
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return x.listEdits(ctx, &found) })
+	group.Go(func() error { return x.listFiles(ctx, &found) })
+	err := group.Wait()
+	return found, err
+}
+
+func (x privateIndex) listEdits(ctx context.Context, found *differences) error {
+	records, err := x.records(ctx, "diff-files", "-z", "--name-status", "--no-renames", "--ignore-submodules=dirty")
+	for i := 0; i+1 < len(records); i += 2 {
+		if records[i] == "D" {
+			found.deleted = append(found.deleted, records[i+1])
+		} else {
+			found.changed = append(found.changed, records[i+1])
+		}
+	}
+	return err
+}
+
+func (x privateIndex) listFiles(ctx context.Context, found *differences) error {
+	out, err := x.pipe(ctx, "", "ls-files", "-z", "-v", "--cached", "--others", "--exclude-standard")
+	for record := range strings.SplitSeq(out, "\x00") {
+		if record == "" {
+			continue
+		}
+		tag, path := record[0], record[2:]
+		if tag == '?' {
+			if !isNestedRepository(path) {
+				found.untracked = append(found.untracked, path)
+			}
+			continue
+		}
+		if tag == 'h' || tag == 's' {
+			found.assumedUnchanged = append(found.assumedUnchanged, path)
+		}
+		if tag == 'S' || tag == 's' {
+			found.skipped = append(found.skipped, path)
+		}
+		found.auditTracked = found.auditTracked || path == AuditFile
+	}
+	return err
+}
+
+// reveal clears the flags that hide edits, and looks again.
+func (x privateIndex) reveal(ctx context.Context, found *differences) error {
+	if len(found.skipped) > 0 {
+		sparse, err := x.lookUp(ctx, "config", "--type=bool", "core.sparseCheckout")
+		if err != nil {
+			return err
+		}
+		// The files that a sparse checkout leaves out are not deletions.
+		found.skipped = slices.DeleteFunc(found.skipped, func(path string) bool {
+			return sparse == "true" && !exists(filepath.Join(x.dir, path))
+		})
+	}
+	if len(found.assumedUnchanged)+len(found.skipped) == 0 {
+		return nil
+	}
+	if err := x.update(ctx, found.assumedUnchanged, "--no-assume-unchanged"); err != nil {
+		return err
+	}
+	if err := x.update(ctx, found.skipped, "--no-skip-worktree"); err != nil {
+		return err
+	}
+	found.changed, found.deleted = nil, nil
+	return x.listEdits(ctx, found)
+}
