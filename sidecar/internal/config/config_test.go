@@ -1,0 +1,116 @@
+package config_test
+
+import (
+	"math/rand/v2"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"golang.org/x/text/encoding/unicode"
+
+	schema "loopllm/shared-schema"
+	"loopllm/sidecar/internal/config"
+	"loopllm/sidecar/internal/testkit"
+)
+
+func TestMain(m *testing.M) { os.Exit(testkit.Main(m)) }
+
+const clean = "checks:\n  - name: unit\n    run: go test ./...\n    dir: api\n    paths: [api]\n    env: {PORT: 80}\n"
+
+func TestFilesAsPeopleSaveThemMeanTheSame(t *testing.T) {
+	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
+	want, err := config.Parse([]byte(clean))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, text := range map[string]string{
+		"bom":      "\uFEFF" + clean,
+		"crlf":     strings.ReplaceAll(clean, "\n", "\r\n"),
+		"utf-16":   utf16,
+		"comments": "# ours\n---\n\n" + clean + "\n# end\n---\n",
+		"case":     strings.NewReplacer("checks", "Checks", "run:", "RUN:").Replace(clean) + "    Kind: Test\n",
+		"slashes":  strings.NewReplacer("dir: api", "dir: ./api/", "[api]", "[/api/]").Replace(clean),
+		"block":    strings.Replace(clean, "run: ", "run: |\n      ", 1),
+		"merge":    strings.Replace(clean, "dir: api", "<<: {dir: api}", 1),
+	} {
+		got, err := config.Parse([]byte(text))
+		if err != nil || config.Digest(got.Checks) != config.Digest(want.Checks) {
+			t.Errorf("%s: %+v, %v", name, got, err)
+		}
+	}
+}
+
+func TestErrorsNameTheLineAndTheCause(t *testing.T) {
+	for text, want := range map[string]string{
+		clean + "    timout: 1m\n":                 `line 7: unknown key "timout"`,
+		clean + "chekcs: []\n":                     `line 7: unknown key "chekcs"`,
+		clean + "    timeout: soon\n":              `line 7: timeout "soon"`,
+		clean + "    timeout: 0\n":                 `line 7: timeout "0"`,
+		clean + "    kind: lint\n":                 "line 7: kind must be test or command",
+		clean + "    run: again\n":                 `line 7: mapping key "run" already defined`,
+		clean + "  - name: unit\n    run: x\n":     `line 7: two checks are named "unit"`,
+		clean + "  - name: b\n":                    `line 7: check "b" needs a command`,
+		clean + "  - go test\n":                    "line 7: each of checks must hold keys",
+		clean + "  -\n":                            "line 7: each of checks must hold keys",
+		clean + "---\nchecks: []\n":                "line 7: a second YAML document",
+		"checks:\n- {name: a, run: b, dir: ../x}":  "line 2: dir",
+		"checks:\n- {name: a, run: b, paths: src}": "line 2: paths must be a list",
+		"checks:\n- name: a\n  paths: ['!docs']":   "line 3: \"!docs\" is not a glob",
+		"checks:\n  unit: go test":                 "line 2: checks must be a list",
+		"checks:\n\t- name: a":                     "line 2",
+		"checks:\n- &a {<<: *a}":                   "contains itself",
+	} {
+		if _, err := config.Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %s", text, err, want)
+		}
+	}
+}
+
+func TestWhatIsWrittenReadsBack(t *testing.T) {
+	pieces := []string{"a", "true", "1", ": ", "#", "'", `"`, "\n", " ", "é", "- ", "*", "{", "~", "\\"}
+	random := rand.New(rand.NewPCG(3, 4))
+	text := func() string {
+		var out strings.Builder
+		for range random.IntN(5) {
+			out.WriteString(pieces[random.IntN(len(pieces))])
+		}
+		return out.String()
+	}
+	for range 200 {
+		want := config.Normalise([]schema.Check{{Name: text() + "n", Run: "r" + text(), Env: map[string]string{"K": text()}}})
+		root := t.TempDir()
+		if err := config.Create(root, want); err != nil {
+			t.Fatal(err)
+		}
+		got, err := config.Load(root)
+		if err != nil {
+			t.Fatalf("%+v: %v", want, err)
+		}
+		if diff := cmp.Diff(want, got.Checks); diff != "" {
+			t.Fatal(diff)
+		}
+	}
+}
+
+func TestSetKindKeepsComments(t *testing.T) {
+	folder := testkit.NewFolder(t, testkit.Files{config.FileName: "# mine\n" + clean})
+	if err := config.SetKind(folder.Dir, "unit", schema.KindCommand); err != nil {
+		t.Fatal(err)
+	}
+	got, err := config.Load(folder.Dir)
+	if err != nil || got.Checks[0].Kind != schema.KindCommand || !strings.Contains(folder.Read(config.FileName), "# mine") {
+		t.Errorf("%v:\n%s", err, folder.Read(config.FileName))
+	}
+}
+
+func TestLoadRefusesWhatItWouldMisread(t *testing.T) {
+	for want, files := range map[string]testkit.Files{
+		"rename it": {".loopllm.yaml": clean},
+		"1 MiB":     {config.FileName: clean + strings.Repeat("#", 1<<20)},
+	} {
+		if _, err := config.Load(testkit.NewFolder(t, files).Dir); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
