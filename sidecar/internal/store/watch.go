@@ -1,0 +1,58 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"github.com/fsnotify/fsnotify"
+)
+
+// missedBellPoll catches a writer that died between its commit and the bell.
+const missedBellPoll = 5 * time.Second
+
+// ring tells watchers of a commit. They cannot watch the database's own files,
+// whose events come before the commit can be read.
+func (s *Store) ring() {
+	_, _ = s.bell.WriteAt([]byte{1}, 0) // the poll covers a bell that fails
+}
+
+// Watch calls changed once it is listening, and then after every commit by any
+// process, until ctx ends. Commits in quick succession may share a call.
+func (s *Store) Watch(ctx context.Context, changed func()) error {
+	watcher, err := fsnotify.NewWatcher()
+	if err != nil {
+		return err
+	}
+	defer watcher.Close()
+	// Only the bell: on macOS a watch holds its files open, and closing the
+	// database's would drop this process's locks on it.
+	if err := watcher.Add(s.bell.Name()); err != nil {
+		return err
+	}
+	// data_version counts the commits of all connections but this one.
+	connection, err := s.db.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	defer connection.Close()
+	poll := time.NewTicker(missedBellPoll)
+	defer poll.Stop()
+
+	for seen := int64(-1); ; {
+		var version int64
+		if err := connection.QueryRowContext(context.WithoutCancel(ctx), "PRAGMA data_version").Scan(&version); err != nil {
+			return err
+		}
+		if version != seen {
+			seen = version
+			changed()
+		}
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-watcher.Events:
+		case <-watcher.Errors: // lost events: look anyway
+		case <-poll.C:
+		}
+	}
+}
