@@ -64,6 +64,7 @@ func Checks(project Project) (checks []schema.Check, notes []string) {
 			repo.components = append(repo.components, found)
 		}
 	}
+	noteSamples(repo)
 	checks = selectChecks(repo)
 	fillPaths(repo, checks)
 	nameChecks(checks)

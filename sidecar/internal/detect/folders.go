@@ -10,23 +10,6 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
-// isAside reports whether a folder holds fixtures, examples, templates or other people's code.
-func isAside(dir string) bool {
-	for name := range strings.SplitSeq(strings.ToLower(dir), "/") {
-		switch strings.Trim(name, "_") {
-		case "testdata", "test-data", "test_data", "fixture", "fixtures", "test-fixtures", "test_fixtures", "testfixtures", "mocks",
-			"example", "examples", "sample", "samples", "demo", "demos", "template", "templates", "archetype-resources",
-			"node_modules", "bower_components", "vendor", "vendored", "third_party", "third-party", "thirdparty", "3rdparty",
-			"site-packages", "venv":
-			return true
-		}
-		if len(name) > 1 && name[0] == '.' || strings.Contains(name, "{{") {
-			return true
-		}
-	}
-	return false
-}
-
 // upFrom yields dir and each folder above it, the root last.
 func upFrom(dir string) iter.Seq[string] {
 	return func(yield func(string) bool) {

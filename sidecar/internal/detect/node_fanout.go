@@ -25,7 +25,7 @@ func (s step) selectsAll() bool {
 // leavesPackage reports whether a step runs other packages' scripts.
 func (s step) leavesPackage() bool {
 	return slices.Contains([]string{"npm", "pnpm", "yarn", "bun", "turbo", "lerna", "nx"}, s.program()) &&
-		(s.selectsAll() || len(s.selectors()) > 0)
+		(s.selectsAll() || len(s.selectors()) > 0 || s.has("-w", "--workspace-root"))
 }
 
 // runsTestsOf reports whether a step of p surely runs an inner package's test script.
@@ -34,12 +34,14 @@ func (p *nodePackage) runsTestsOf(s step, inner *nodePackage) bool {
 	narrowed := slices.ContainsFunc(s.words, func(word string) bool {
 		return containsAny(word, "!", "--since", "--affected", "--exclude", "--ignore", "--no-private")
 	})
-	if !s.leavesPackage() || narrowed || !s.has(script, "--target="+script, "--targets="+script) {
+	// In "yarn mocha -r setup test", the option and the word are Mocha's.
+	callsRunner := s.runs("mocha", "jest", "vitest", "ava", "tape", "tap", "node", "tsx")
+	if !s.leavesPackage() || narrowed || callsRunner || !s.has(script, "--target="+script, "--targets="+script) {
 		return false
 	}
 	selectors := s.selectors()
 	if len(selectors) == 0 {
-		return inner.workspace == p
+		return inner.workspace == p && s.selectsAll()
 	}
 	return slices.ContainsFunc(selectors, func(selector string) bool {
 		byName, _ := path.Match(selector, inner.manifest.Name)
@@ -90,12 +92,19 @@ func (p *nodePackage) innerTests(repo *repository, packages []*nodePackage, step
 			}
 			innerSteps := inner.expand(inner.testScript())
 			sameRunner := len(innerSteps) == 1 && isPlainRun(innerSteps[0]) && innerSteps[0].program() == s.program()
-			if p.runsTestsOf(s, inner) || sameRunner && listsMember(p.dir, projects, inner.dir) {
+			if p.runsTestsOf(s, inner) || sameRunner && p.takesIn(repo, projects, inner, s.program()) {
 				covered = append(covered, inner)
 			}
 		}
 	}
 	return covered
+}
+
+// takesIn reports whether the globs name a package's folder, or its configuration for the runner.
+func (p *nodePackage) takesIn(repo *repository, globs []string, inner *nodePackage, runner string) bool {
+	return listsMember(p.dir, globs, inner.dir) || slices.ContainsFunc(repo.under(inner.dir), func(file string) bool {
+		return strings.HasPrefix(file, inner.dir+"/"+runner+".config.") && listsMember(p.dir, globs, file)
+	})
 }
 
 func isPlainRun(s step) bool {

@@ -91,6 +91,13 @@ func (p *nodePackage) isTestFile(file string) bool {
 	return containsAny(rel, "test", "spec") && !isSetup
 }
 
+// nodeCollects reports whether node --test finds a file by itself.
+func nodeCollects(file string) bool {
+	stem := strings.TrimSuffix(path.Base(file), path.Ext(file))
+	return inFolder(file, "test") || stem == "test" || strings.HasPrefix(stem, "test-") ||
+		strings.HasSuffix(stem, ".test") || strings.HasSuffix(stem, "-test") || strings.HasSuffix(stem, "_test")
+}
+
 // builtInRunner serves a package that has tests and no script for them.
 func (p *nodePackage) builtInRunner(repo *repository, packages []*nodePackage) []schema.Check {
 	var inner []string
@@ -102,17 +109,13 @@ func (p *nodePackage) builtInRunner(repo *repository, packages []*nodePackage) [
 			inner = append(inner, other.dir)
 		}
 	}
-	elsewhere := setOf(inner)
 	unrun := ""
-	for _, file := range repo.under(p.dir) {
+	for _, file := range repo.underExcept(p.dir, setOf(inner)) {
 		if !p.isTestFile(file) || isAside(path.Dir(relative(p.dir, file))) {
 			continue
 		}
-		if _, foreign := closest(elsewhere, file); foreign {
-			continue
-		}
 		switch source := repo.text(file); {
-		case strings.Contains(source, "node:test") && p.manager != "bun":
+		case p.manager != "bun" && nodeCollects(relative(p.dir, file)) && slices.Contains(quotedStrings(source), "node:test"):
 			return []schema.Check{{Name: "node", Run: "node --test"}}
 		case strings.Contains(source, "bun:test"), p.manager == "bun" && strings.Contains(file, ".test.") && !strings.Contains(source, "vitest"):
 			return []schema.Check{{Name: "bun", Run: "bun test"}}

@@ -62,7 +62,9 @@ func pythonProjects(repo *repository) map[string]*pythonProject {
 	packages := setOf(repo.foldersWith("pyproject.toml", "setup.py"))
 	for _, dir := range repo.foldersWith("pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini", "requirements.txt", "Pipfile", "manage.py") {
 		_, belowPackage := closest(packages, dir)
-		if belowPackage && !packages[dir] || inFolder(dir+"/", "test", "tests", "testing", "docs", "doc") {
+		_, belowOuter := closest(packages, path.Dir(dir))
+		auxiliary := inFolder(dir+"/", "test", "tests", "testing", "docs", "doc")
+		if !packages[dir] && (belowPackage || auxiliary) || belowOuter && auxiliary {
 			continue
 		}
 		project := &pythonProject{dir: dir}
@@ -73,6 +75,9 @@ func pythonProjects(repo *repository) map[string]*pythonProject {
 		}
 		for _, file := range pythonManifests(repo, dir) {
 			project.settings += repo.text(file) + "\n"
+		}
+		if _, belowProject := closest(projects, dir); belowProject && project.settings == "" && !packages[dir] {
+			continue // only a manage.py, whose requirements and settings are the outer project's
 		}
 		projects[dir] = project
 	}
@@ -93,56 +98,6 @@ func pythonManifests(repo *repository, dir string) []string {
 		}
 	}
 	return files
-}
-
-// assignPythonTests gives each test file to the closest project. Those outside
-// of any make the root one.
-func assignPythonTests(repo *repository, projects map[string]*pythonProject) {
-	for _, file := range repo.files {
-		if !isPythonTestFile(file) {
-			continue
-		}
-		dir, found := closest(projects, file)
-		if !found {
-			if isAside(path.Dir(file)) || !strings.Contains(repo.text(file), "def test") {
-				continue
-			}
-			dir = "."
-			projects[dir] = &pythonProject{dir: dir}
-		}
-		projects[dir].testFiles = append(projects[dir].testFiles, file)
-	}
-	for _, dir := range slices.Sorted(maps.Keys(projects)) {
-		project := projects[dir]
-		if !slices.ContainsFunc(project.testFiles, func(file string) bool { return holdsPythonTests(repo, dir, file) }) {
-			project.testFiles = nil
-			continue
-		}
-		for above := range upFrom(dir) {
-			if outer := projects[above]; outer != nil && above != dir {
-				outer.foreign = append(outer.foreign, dir)
-			}
-		}
-	}
-}
-
-func isPythonTestFile(file string) bool {
-	if !strings.HasSuffix(file, ".py") {
-		return false
-	}
-	name := path.Base(file)
-	return strings.HasPrefix(name, "test_") || strings.HasSuffix(name, "_test.py") || name == "tests.py" || name == "test.py"
-}
-
-func holdsPythonTests(repo *repository, dir, file string) bool {
-	rel := relative(dir, file)
-	inSuite := inFolder(rel, "test", "tests")
-	return inSuite && repo.onDisk(file) || !isAside(path.Dir(rel)) && strings.Contains(repo.text(file), "def test")
-}
-
-// configuresTests reports whether pytest is told to collect what no file name gives away.
-func (p *pythonProject) configuresTests() bool {
-	return containsAny(p.settings, "python_files", "--doctest-modules") && len(p.foreign) == 0
 }
 
 func (p *pythonProject) isPackage(repo *repository) bool {

@@ -12,7 +12,10 @@ import (
 	"loopllm/sidecar/internal/textfile"
 )
 
-const maxFileSize = 16 << 20
+const (
+	maxFileSize = 16 << 20
+	afterSlash  = string('/' + 1) // sorts just after all that a folder holds
+)
 
 // A repository is the project's files, and what has been found in them so far.
 type repository struct {
@@ -59,8 +62,22 @@ func (r *repository) under(dir string) []string {
 		return r.files
 	}
 	from, _ := slices.BinarySearch(r.files, dir+"/")
-	to, _ := slices.BinarySearch(r.files, dir+string('/'+1))
+	to, _ := slices.BinarySearch(r.files, dir+afterSlash)
 	return r.files[from:to]
+}
+
+// underExcept is under without the files in some subfolders.
+func (r *repository) underExcept(dir string, subfolders map[string]bool) []string {
+	var files []string
+	for rest := r.under(dir); len(rest) > 0; {
+		if subfolder, found := closest(subfolders, path.Dir(rest[0])); found {
+			next, _ := slices.BinarySearch(rest, subfolder+afterSlash)
+			rest = rest[next:]
+		} else {
+			files, rest = append(files, rest[0]), rest[1:]
+		}
+	}
+	return files
 }
 
 // find lists the files whose name matches, outer folders first.

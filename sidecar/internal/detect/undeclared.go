@@ -8,8 +8,11 @@ import (
 	"strings"
 )
 
-// maxScannedFiles keeps detection quick in a large monorepo.
-const maxScannedFiles = 3000
+// These keep detection quick in a large monorepo, and on embedded data.
+const (
+	maxScannedFiles = 3000
+	maxImportLength = 300
+)
 
 // undeclaredUses finds, for each component, the dependencies that no manifest
 // states: an import that works through hoisting or a workspace, a relative path, a link.
@@ -46,13 +49,20 @@ func usesOfFile(repo *repository, index nameIndex, c component, file string) []s
 	var uses []string
 	text := repo.text(file)
 	for word := range upwardPaths(text, false) {
-		uses = appendTarget(uses, path.Dir(file), word)
+		for _, target := range appendTarget(nil, path.Dir(file), word) {
+			if mayExist(repo, target) {
+				uses = append(uses, target)
+			}
+		}
 		// A test opens files relative to the folder that it runs in.
 		if target := path.Join(c.dir, word); !within(c.dir, target) && (repo.listed(target) || len(repo.under(target)) > 0) {
 			uses = append(uses, target)
 		}
 	}
 	for _, imported := range importedNames(file, text) {
+		if len(imported) > maxImportLength {
+			continue
+		}
 		for name := range upFrom(imported) {
 			if dirs := index[qualifiedName{c.ecosystem, name}]; len(dirs) > 0 {
 				if !slices.Contains(dirs, c.dir) {
@@ -63,6 +73,22 @@ func usesOfFile(repo *repository, index nameIndex, c component, file string) []s
 		}
 	}
 	return uses
+}
+
+// mayExist tells a reference from a made-up path in a test. An import may lack
+// its extension, and what a build writes is not among the files.
+func mayExist(repo *repository, target string) bool {
+	stem := target
+	if isJavaScript(target) {
+		stem = strings.TrimSuffix(target, path.Ext(target))
+	}
+	at, _ := slices.BinarySearch(repo.files, stem)
+	return target == "." || at < len(repo.files) && strings.HasPrefix(repo.files[at], stem) ||
+		repo.insideComponent(target) || containsAny(target, "$", "%", "*", "{") || inFolder(target+"/", "dist", "build", "lib", "out", "target", "pkg", "bin")
+}
+
+func (r *repository) insideComponent(file string) bool {
+	return slices.ContainsFunc(r.components, func(c component) bool { return c.dir != "." && within(file, c.dir) })
 }
 
 // importedNames errs on the side of too many: outside Python, it takes every quoted string.
