@@ -1,6 +1,7 @@
 package testreport
 
 import (
+	"cmp"
 	"net/url"
 	"path"
 	"regexp"
@@ -15,12 +16,12 @@ const maxTraceBytes = 64 << 10
 // framePatterns each capture a file and a line. The first to match a line wins.
 var framePatterns = sync.OnceValue(func() []*regexp.Regexp {
 	return []*regexp.Regexp{
-		regexp.MustCompile(`File "([^"]+)", line (\d+)`),           // Python
-		regexp.MustCompile(` in (.+):line (\d+)`),                  // .NET
-		regexp.MustCompile(`^\s*at .*? \((.+?):(\d+)(?::\d+)?\)`),  // JavaScript, named
-		regexp.MustCompile(`^\s*at (?:async )?([^(]+?):(\d+):\d+`), // JavaScript, anonymous
-		regexp.MustCompile(`panicked at (?:'.*', )?(.+?):(\d+):\d+`),
-		regexp.MustCompile(`^\t(\S.*\.go):(\d+)(?: \+0x|$)`),
+		regexp.MustCompile(`File "([^"]+)", line (\d+)`),                // Python
+		regexp.MustCompile(` in (.+):line (\d+)`),                       // .NET
+		regexp.MustCompile(`^\s*at (?:.*? )??\((.+?):(\d+)(?::\d+)?\)`), // JavaScript, named
+		regexp.MustCompile(`^\s*at (?:async )?([^(]+?):(\d+):\d+`),      // JavaScript, anonymous
+		regexp.MustCompile(`panicked at (?:'.*', )?(.+?):(\d+):\d+`),    // Rust
+		regexp.MustCompile(`^\t(\S.*\.go):(\d+)(?: \+0x|$)`),            // Go
 		regexp.MustCompile(`((?:file://)?/?(?:\b[A-Za-z]:)?[^\s:()\[\]'"<>=,]+\.(?:` + sourceExtensions + `)):(\d+)`),
 	}
 })
@@ -29,7 +30,7 @@ const sourceExtensions = `go|rs|py|[cm]?[jt]sx?|vue|svelte|java|kts?|scala|groov
 
 // foreignFrames mark lines of a trace that belong to a dependency or a runtime.
 var foreignFrames = []string{
-	"node_modules/", "node:", "(internal/", "site-packages/", "dist-packages/", "/lib/python", `File "<`,
+	"node_modules/", "(node:", " node:", "(internal/", "site-packages/", "dist-packages/", "/lib/python", `File "<`,
 	"/Lib/unittest/", "/src/runtime/", "/src/testing/", "/src/reflect/", "/pkg/mod/", "_testmain.go",
 	"/rustc/", "/.cargo/registry/", "/rustlib/", "/gems/", "/vendor/",
 	"at java.", "at jdk.", "at sun.", "at kotlin.", "at scala.", "org.junit.", "at junit.", "org.opentest4j.",
@@ -40,12 +41,39 @@ var foreignFrames = []string{
 // Locate finds the file and line of a failure in a stack trace or message. It
 // prefers the innermost frame in testFile, then the innermost in the project.
 func Locate(trace, testFile string) (file string, line int) {
+	return locate(trace, func(file string) bool { return testFile != "" && sameFile(file, testFile) })
+}
+
+// locateInClass is Locate for runners that name a test's class or module, not its file.
+func locateInClass(trace, class string) (file string, line int) {
+	names := strings.FieldsFunc(class, func(r rune) bool { return strings.ContainsRune(`.$+/\`, r) })
+	return locate(trace, func(file string) bool {
+		base := file[strings.LastIndexAny(file, `/\`)+1:]
+		return sameFile(file, class) || slices.Contains(names, strings.TrimSuffix(base, path.Ext(base)))
+	})
+}
+
+// locateIn places a failure that has no line yet, guided by its file or else its suite.
+func (t *Test) locateIn(trace string) {
+	if t.Line > 0 {
+		return
+	}
+	var file string
+	if t.File != "" {
+		file, t.Line = Locate(trace, t.File)
+	} else {
+		file, t.Line = locateInClass(trace, t.Suite)
+	}
+	t.File = cmp.Or(file, t.File)
+}
+
+func locate(trace string, isTestFile func(string) bool) (file string, line int) {
 	if len(trace) > maxTraceBytes {
 		trace = trace[:maxTraceBytes/2] + "\n" + trace[len(trace)-maxTraceBytes/2:]
 	}
 	frames := projectFrames(string(stripEscapes(nil, []byte(trace))))
 	for _, frame := range frames {
-		if testFile != "" && sameFile(frame.file, testFile) {
+		if isTestFile(frame.file) {
 			return frame.file, frame.line
 		}
 	}

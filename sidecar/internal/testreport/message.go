@@ -70,3 +70,10 @@ func afterEscape(text []byte) []byte {
 	}
 	return text
 }
+
+// dedent removes the first line's indentation from every line that has it.
+func dedent(text string) string {
+	text = strings.TrimLeft(text, "\n")
+	_, indent := unindent(text)
+	return strings.ReplaceAll(text[indent:], "\n"+text[:indent], "\n")
+}

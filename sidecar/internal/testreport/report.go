@@ -28,7 +28,7 @@ type Test struct {
 // Report is the outcome of one run.
 type Report struct {
 	// The counts are the runner's own. They exceed len(Tests) when the runner
-	// gave only totals.
+	// gave only totals, or more tests than are kept.
 	Passed, Failed, Skipped int
 	Tests                   []Test
 	// Errors are failures outside the counts: build, collection and suite errors.
@@ -36,11 +36,19 @@ type Report struct {
 	// Incomplete says why the run cannot be trusted to be whole, such as a test
 	// that began and never ended. It is empty for a whole run.
 	Incomplete string
+	// Cached names the packages whose results a runner replayed from its own
+	// cache. They executed nothing, so they are in no count.
+	Cached []string
 }
 
 // Add records a test and counts it.
 func (r *Report) Add(test Test) {
-	switch test.Outcome {
+	r.count(test.Outcome)
+	r.Tests = append(r.Tests, test)
+}
+
+func (r *Report) count(outcome Outcome) {
+	switch outcome {
 	case Passed:
 		r.Passed++
 	case Failed:
@@ -48,17 +56,26 @@ func (r *Report) Add(test Test) {
 	case Skipped:
 		r.Skipped++
 	}
-	r.Tests = append(r.Tests, test)
 }
 
 // Merge adds another run's results to this one.
 func (r *Report) Merge(other Report) {
+	r.addCounts(other)
+	r.Tests = append(r.Tests, other.Tests...)
+	r.Errors = append(r.Errors, other.Errors...)
+	r.Cached = append(r.Cached, other.Cached...)
+	r.markIncomplete(other.Incomplete)
+}
+
+// markIncomplete keeps the first reason, since later ones tend to follow from it.
+func (r *Report) markIncomplete(reason string) {
+	if r.Incomplete == "" {
+		r.Incomplete = reason
+	}
+}
+
+func (r *Report) addCounts(other Report) {
 	r.Passed += other.Passed
 	r.Failed += other.Failed
 	r.Skipped += other.Skipped
-	r.Tests = append(r.Tests, other.Tests...)
-	r.Errors = append(r.Errors, other.Errors...)
-	if r.Incomplete == "" {
-		r.Incomplete = other.Incomplete
-	}
 }

@@ -1,0 +1,1 @@
+<?xml version="1.0" encoding="utf-8"?><testsuites><testsuite name="pytest" errors="0" failures="0" skipped="0" tests="1" time="0.051" timestamp="2027-01-02T09:57:10.882785" hostname="host"><testcase classname="stop_check" name="test_a" time="0.000" /><testcase time="0.000" /></testsuite></testsuites>
