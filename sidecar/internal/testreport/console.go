@@ -15,7 +15,7 @@ const maxStreams = 256
 type Console struct {
 	mutex sync.Mutex
 	spent budget
-	// streams[0] is the output as it stands. Each other is what one wrapper prefix carries.
+	// streams[0] is the output without a prefix. Each other is what one wrapper prefix carries.
 	streams    []*stream
 	byPrefix   map[string]*stream
 	overflowed bool
@@ -36,11 +36,10 @@ func (c *Console) Line(line []byte) (readable []byte) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	text, direct := c.visibleText(line), c.streams[0]
-	if event, isEvent := direct.read(text); isEvent {
-		return event.readable()
-	}
 	if prefix, rest, ok := cutWrapperPrefix(text); ok && direct.owner == nil {
 		c.readWrapped(prefix, rest)
+	} else if event, isEvent := direct.read(text); isEvent {
+		return event.readable()
 	}
 	if line == nil {
 		return []byte{}

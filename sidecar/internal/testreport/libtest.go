@@ -167,5 +167,5 @@ func (o *rustOutput) failure() Test {
 		text = rest
 	}
 	text, _, _ = strings.Cut(text, "stack backtrace:\n")
-	return Test{File: file, Line: line, Message: Message(text)}
+	return Test{File: clip(file), Line: line, Message: Message(text)}
 }

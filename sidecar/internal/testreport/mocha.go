@@ -32,7 +32,7 @@ func (m *mocha) read(line string) bool {
 }
 
 func (m *mocha) readNumbered(line string) bool {
-	if _, title, ok := cutListNumber(line[2:]); ok && m.unnamed > 0 {
+	if title, ok := cutListNumber(line[2:]); ok && m.unnamed > 0 {
 		m.listDescribed()
 		m.beginFailure(Test{})
 		m.inStack = false

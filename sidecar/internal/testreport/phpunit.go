@@ -35,7 +35,7 @@ func (p *phpunit) read(line string) bool {
 	case line == "--" || line == "FAILURES!" || line == "ERRORS!":
 		p.endBlock()
 	case p.inFailures:
-		if _, title, ok := cutListNumber(line); ok && strings.Contains(title, "::") {
+		if title, ok := cutListNumber(line); ok && strings.Contains(title, "::") {
 			class, name, _ := strings.Cut(title, "::")
 			p.beginFailure(Test{Suite: class, Name: name})
 		} else {

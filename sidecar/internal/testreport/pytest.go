@@ -15,8 +15,8 @@ type pytest struct {
 	width   int
 	section string
 	// captured is set inside what a test printed, and nested counts the sessions that it ran.
-	captured bool
-	nested   int
+	captured            bool
+	nested, nestedWidth int
 	// named is how many lines of the short summary have been matched to failures.
 	named int
 	// justEnded is set on the line after the totals, where -q reports an interruption.
@@ -48,6 +48,7 @@ func (p *pytest) readBanner(line string) bool {
 	// A session that died leaves its last line unfinished, so this may not start the line.
 	case strings.HasSuffix(title, "test session starts") && p.captured:
 		p.nested++
+		p.nestedWidth = len(line) - strings.Index(line, "=")
 	case strings.HasSuffix(title, "test session starts"):
 		p.beginRun()
 		p.width, p.section, p.named = len(line)-strings.Index(line, "="), "", 0
@@ -76,9 +77,11 @@ func (p *pytest) readTotals(text string, width int) bool {
 		skipped: countBefore(text, "skipped") + countBefore(text, "xfailed"),
 		errors:  countBefore(text, "error"),
 	}
-	if p.nested > 0 {
+	switch {
+	case p.nested > 0 && width >= p.nestedWidth-1:
 		p.nested--
-	} else if !p.running || p.isOwnTotals(t, width) {
+	case p.nested > 0:
+	case !p.running || p.isOwnTotals(t, width):
 		p.total(t)
 		p.width, p.section, p.captured, p.named, p.justEnded = 0, "", false, 0, true
 	}

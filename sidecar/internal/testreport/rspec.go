@@ -24,7 +24,7 @@ func (r *rspec) read(line string) bool {
 		t.passed = max(0, number(line)-t.failed-t.skipped)
 		r.total(t)
 	case r.inFailures && strings.HasPrefix(line, "  "):
-		if _, title, ok := cutListNumber(line[2:]); ok {
+		if title, ok := cutListNumber(line[2:]); ok {
 			r.beginFailure(Test{Name: title})
 		} else {
 			r.collect(line)

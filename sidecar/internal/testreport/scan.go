@@ -54,13 +54,12 @@ func countAfter(line, label string) int {
 }
 
 // cutListNumber splits "2) title", as several runners head their failures.
-func cutListNumber(text string) (n int, title string, ok bool) {
+func cutListNumber(text string) (title string, ok bool) {
 	if !startsWithDigit(text) {
-		return 0, "", false
+		return "", false
 	}
-	n, rest := cutNumber(text)
-	title, ok = strings.CutPrefix(rest, ") ")
-	return n, title, ok
+	_, rest := cutNumber(text)
+	return strings.CutPrefix(rest, ") ")
 }
 
 // cutLast is strings.Cut at the last separator. Without one, all is after.
