@@ -97,7 +97,7 @@ func (c *Console) Report() (report Report, source string, ok bool) {
 	var sources []string
 	for _, s := range c.streams {
 		part, partSources := s.finish()
-		report.Merge(part)
+		report.absorb(part)
 		for _, name := range partSources {
 			if !slices.Contains(sources, name) {
 				sources = append(sources, name)

@@ -50,7 +50,7 @@ func (s *stream) finish() (report Report, sources []string) {
 	for _, f := range s.formats {
 		f.reader.finish()
 		if part, recognised := f.reader.results(); recognised {
-			report.Merge(part)
+			report.absorb(part)
 			sources = append(sources, f.source)
 		}
 	}

@@ -1,6 +1,9 @@
 package testreport
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // What one report keeps. Tests past a limit are counted but not listed.
 const (
@@ -60,14 +63,18 @@ func (t *tally) addError(test Test) {
 }
 
 // absorb adds a part of the run, such as one package.
-func (t *tally) absorb(part Report) {
-	if len(t.Errors) >= maxListedErrors {
+// It takes over a first list of tests, which can be large, instead of copying it.
+func (r *Report) absorb(part Report) {
+	if len(r.Tests) == 0 {
+		r.Tests, part.Tests = slices.Clip(part.Tests), nil
+	}
+	if len(r.Errors) >= maxListedErrors {
 		part.Errors = nil
 	}
-	if len(t.Cached) >= maxListedErrors {
+	if len(r.Cached) >= maxListedErrors {
 		part.Cached = nil
 	}
-	t.Merge(part)
+	r.Merge(part)
 }
 
 // wantsDetail says whether a failure's text is still worth working through.
