@@ -1,9 +1,15 @@
 // Package runner gets per-test results out of a check's command without any
 // change to the project. It starts no check itself.
+//
+// Results come from three places, best first: recordings that our plug-ins
+// make inside a runner, report files, and the console output. Each later one
+// adds only what the earlier ones do not account for.
 package runner
 
 import (
+	"fmt"
 	"io"
+	"strings"
 
 	"loopllm/sidecar/internal/testreport"
 )
@@ -11,39 +17,119 @@ import (
 // Spec describes a check that is about to run.
 type Spec struct {
 	Command string
-	Root    string
-	Dir     string
-	Env     []string
-	Report  string
+	// Root is the repository and Dir the working folder. Both are absolute.
+	Root, Dir string
+	// Env is the full environment.
+	Env []string
+	// Report is an optional glob, relative to Dir, of the report files that the command writes.
+	Report string
+	// Scratch is an empty private folder outside the repository.
 	Scratch string
 }
 
 // Evidence is what a finished run showed about its tests.
 type Evidence struct {
-	Report  testreport.Report
-	Source  string
+	// Report names the repository's files relative to its root, with slashes.
+	Report testreport.Report
+	// Source says where the results came from. It is empty if there are none.
+	Source string
+	// Problem says why results are absent or cannot be trusted.
 	Problem string
+	// Missing is the runner that is not installed, when the output ends by saying so.
 	Missing string
 }
 
 // Session follows one run of a check.
 type Session struct {
+	// Command and Env are what to really run.
 	Command string
 	Env     []string
 
-	log io.Writer
+	spec       Spec
+	output     *lineWriter
+	console    *testreport.Console
+	recordings *recordings
+	reports    []*reportFiles
+	filtered   bool
+	// replayed lists the test tasks that a build tool skipped as up to date.
+	replayed []string
 }
 
-// Prepare sets up a run.
+// Prepare arranges for the command's runners to report their tests. The
+// readable part of the output goes to log.
 func Prepare(spec Spec, log io.Writer) (*Session, error) {
-	return &Session{Command: spec.Command, Env: spec.Env, log: log}, nil
+	plan, err := newLaunch(spec)
+	if err != nil {
+		return nil, err
+	}
+	for _, runner := range runners() {
+		if err := runner.prepare(plan); err != nil {
+			return nil, fmt.Errorf("prepare to read %s: %w", runner.name, err)
+		}
+	}
+	if spec.Report != "" {
+		named, err := namedReports(spec.Dir, spec.Report)
+		if err != nil {
+			return nil, err
+		}
+		plan.expect(named)
+	}
+	s := &Session{
+		Command: plan.line.String(), Env: plan.env, spec: spec, reports: plan.reports,
+		console: testreport.NewConsole(), recordings: newRecordings(plan.results),
+		filtered: plan.mentions("| tail", "|tail", "| head", "|head", "| grep", "|grep"),
+	}
+	s.output = &lineWriter{log: log, read: s.readLine}
+	return s, nil
 }
 
-// Write takes the command's output.
-func (s *Session) Write(p []byte) (int, error) { return s.log.Write(p) }
+// Write takes the command's stdout and stderr as they stream.
+func (s *Session) Write(p []byte) (int, error) { return s.output.Write(p) }
 
-// Counts is the progress so far.
-func (s *Session) Counts() (passed, failed, skipped int) { return 0, 0, 0 }
+func (s *Session) readLine(line []byte) []byte {
+	if task, ok := replayedGradleTask(line); ok && len(s.replayed) < maxNamed {
+		s.replayed = append(s.replayed, task)
+	}
+	return s.console.Line(line)
+}
 
-// Finish gathers the results after the process ended.
-func (s *Session) Finish() Evidence { return Evidence{Problem: "no test runner is read yet"} }
+// Counts is the progress so far. Any goroutine may call it.
+func (s *Session) Counts() (passed, failed, skipped int) {
+	passed, failed, skipped = s.console.Counts()
+	recorded := s.recordings.progress()
+	return max(passed, recorded.Passed), max(failed, recorded.Failed), max(skipped, recorded.Skipped)
+}
+
+// Finish gathers the results. Call it once, after the process has ended.
+func (s *Session) Finish() Evidence {
+	s.output.flush()
+	all := ledger{filtered: s.filtered}
+	own, nested := s.recordings.finish()
+	for _, run := range own {
+		all.addRun(run)
+	}
+	for _, run := range nested {
+		all.addNested(run)
+	}
+	var problem string
+	for _, files := range s.reports {
+		if err := files.addTo(&all); err != nil && problem == "" {
+			problem = err.Error()
+		}
+	}
+	if report, source, ok := s.console.Report(); ok {
+		all.addConsole(report, strings.Split(source, ", "))
+	}
+	all.total.Cached = append(all.total.Cached, s.replayed...)
+	if cached := all.total.Cached; len(cached) > 0 && problem == "" {
+		problem = "these results came from a cache, not from this run: " + strings.Join(cached[:min(len(cached), maxNamed)], ", ")
+	}
+	newLocator(s.spec.Root, s.spec.Dir).relocate(&all.total)
+	return Evidence{
+		Report: all.total, Source: strings.Join(all.sources, ", "), Problem: problem,
+		Missing: missingProgram(string(s.output.tail), all.total.Passed+all.total.Failed > 0),
+	}
+}
+
+// maxNamed is how many packages or tasks a problem names.
+const maxNamed = 5

@@ -1,0 +1,92 @@
+package runner
+
+import (
+	"embed"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+//go:embed plugins/*/*.cjs plugins/*/*.py plugins/*/*.sh plugins/*/*.awk plugins/*/*.gradle
+var plugins embed.FS
+
+const (
+	onWindows = runtime.GOOS == "windows"
+	// resultsVariable names the folder that plug-ins record into, or is "off".
+	resultsVariable = "LOOPLLM_RESULTS"
+)
+
+// launch is the command and environment that the runners adjust before the run.
+type launch struct {
+	spec    Spec
+	line    *shellLine
+	env     environment
+	results string
+	reports []*reportFiles
+	// scripts is the text of the command and of the project files that it goes through.
+	scripts string
+}
+
+func newLaunch(spec Spec) (*launch, error) {
+	l := &launch{
+		spec: spec, line: parseShellLine(spec.Command), env: slices.Clone(spec.Env),
+		results: filepath.Join(spec.Scratch, "results"),
+	}
+	l.scripts = readScripts(spec, l.line)
+	l.env.set(resultsVariable, l.results)
+	return l, os.MkdirAll(filepath.Join(l.results, nestedFolder), 0o700)
+}
+
+// install writes a folder of plug-ins to the scratch folder and returns its path.
+func (l *launch) install(name string) (string, error) {
+	files, err := fs.Sub(plugins, "plugins/"+name)
+	if err != nil {
+		return "", err
+	}
+	folder := filepath.Join(l.spec.Scratch, "plugins", name)
+	return folder, os.CopyFS(folder, files)
+}
+
+// expect notes which report files exist now, so that they don't count later.
+func (l *launch) expect(files *reportFiles) {
+	files.remember()
+	l.reports = append(l.reports, files)
+}
+
+// mentions says whether the command, or a script that it goes through, holds any of the texts.
+func (l *launch) mentions(texts ...string) bool {
+	return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(l.scripts, text) })
+}
+
+// has says whether the working folder holds any of the files.
+func (l *launch) has(names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return isFile(filepath.Join(l.spec.Dir, name)) })
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+// readScripts looks one step behind the command, which is where projects set variables.
+func readScripts(spec Spec, line *shellLine) string {
+	const maxScriptBytes = 256 << 10
+	indirections := map[string][]string{
+		"make": {"GNUmakefile", "Makefile", "makefile"}, "just": {"justfile"}, "task": {"Taskfile.yml"},
+		"npm": {"package.json"}, "pnpm": {"package.json"}, "yarn": {"package.json"}, "bun": {"package.json"},
+	}
+	text := spec.Command
+	for _, word := range line.words {
+		for _, name := range append(indirections[word], word) {
+			path := filepath.Join(spec.Dir, name)
+			if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() <= maxScriptBytes {
+				content, _ := os.ReadFile(path) // An unreadable script fails in the run itself.
+				text += "\n" + string(content)
+			}
+		}
+	}
+	return text
+}

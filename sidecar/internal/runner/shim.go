@@ -1,0 +1,53 @@
+package runner
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+)
+
+// shim puts a shell script first on PATH in the place of an installed program.
+// settings are pairs of a name and a value, which the script gets as variables.
+func (l *launch) shim(program, script string, settings ...string) error {
+	original := l.lookPath(program)
+	if onWindows || original == "" {
+		return nil
+	}
+	body, err := plugins.ReadFile("plugins/" + script)
+	if err != nil {
+		return err
+	}
+	folder := filepath.Join(l.spec.Scratch, "shims", program)
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return err
+	}
+	text := "#!/bin/sh\n"
+	for pair := range slices.Chunk(append(settings, "real", original, "shims", folder), 2) {
+		text += pair[0] + "=" + quote(pair[1]) + "\n"
+	}
+	l.env.prepend("PATH", folder, ":")
+	// A process forked now would hold the file open, and running it would fail as "text file busy".
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	return os.WriteFile(filepath.Join(folder, program), append([]byte(text), body...), 0o700)
+}
+
+// lookPath searches the check's PATH, which is not this process's.
+func (l *launch) lookPath(program string) string {
+	for _, folder := range filepath.SplitList(l.env.get("PATH")) {
+		path := filepath.Join(folder, program)
+		if info, err := os.Stat(path); err == nil && filepath.IsAbs(path) && !info.IsDir() && info.Mode()&0o111 != 0 {
+			return path
+		}
+	}
+	return ""
+}
+
+func quote(word string) string {
+	if onWindows {
+		return `"` + word + `"`
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}
