@@ -90,6 +90,9 @@ const (
 	Review Severity = "review"
 )
 
+// RuleChecksChanged is the rule of a finding about checks that no person has approved.
+const RuleChecksChanged = "checks_changed"
+
 // Finding is something about the change that a person may need to see.
 type Finding struct {
 	ID       string   `json:"id"`

@@ -1,0 +1,116 @@
+// Generate writes a JSON Schema for each wire type into the folder it is given.
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	schema "loopllm/shared-schema"
+)
+
+// strict types refuse unknown keys. The others are results, to which a later release may add.
+func wireTypes() (strict, open []any) {
+	return []any{
+			schema.Config{}, schema.LoopStartArgs{}, schema.LoopStepArgs{}, schema.LoopEndArgs{}, schema.LoopStatusArgs{},
+			schema.LoopResumeArgs{}, schema.RunStatusArgs{}, schema.RecallArgs{}, schema.VerifyArgs{},
+		}, []any{
+			schema.Verdict{}, schema.StatusReport{}, schema.Paths{}, schema.ConfigReport{}, schema.VersionReport{}, schema.ErrorReport{},
+			schema.LoopStarted{}, schema.StepResult{}, schema.LoopEnded{}, schema.LoopStatus{}, schema.LoopResumed{},
+			schema.RunStatus{}, schema.Recalled{}, schema.VerifyResult{},
+		}
+}
+
+func enums() map[reflect.Type]*jsonschema.Schema {
+	schemas := map[reflect.Type]*jsonschema.Schema{}
+	for _, values := range [][]any{
+		{schema.Verified, schema.Failed, schema.NeedsReview, schema.Unverified},
+		{schema.CheckPassed, schema.CheckFailed, schema.CheckUnverified},
+		{
+			schema.CauseTestsFailed, schema.CauseExitCode, schema.CauseTimeout, schema.CauseMissingRunner,
+			schema.CauseNoTests, schema.CauseNoResults, schema.CauseIncomplete,
+		},
+		{schema.KindTest, schema.KindCommand},
+		{schema.Advisory, schema.Review},
+		{schema.SourceApproved, schema.SourceFile, schema.SourceDetected},
+		{schema.EvaluatorComposite, schema.EvaluatorRegex, schema.EvaluatorJSON, schema.EvaluatorCompleteness, schema.EvaluatorLength},
+		{schema.ArtifactCode, schema.ArtifactText},
+		{schema.Continue, schema.Stop},
+		{
+			schema.StopGoal, schema.StopPlateau, schema.StopBudget, schema.StopStepCap, schema.StopWallTime,
+			schema.StopTokens, schema.StopRepetition, schema.StopGaveUp, schema.StopEnded,
+		},
+	} {
+		schemas[reflect.TypeOf(values[0])] = &jsonschema.Schema{Type: "string", Enum: values}
+	}
+	return schemas
+}
+
+func main() {
+	if len(os.Args) != 2 {
+		log.Fatal("usage: generate FOLDER")
+	}
+	strict, open := wireTypes()
+	for i, value := range append(strict, open...) {
+		if err := write(os.Args[1], reflect.TypeOf(value), i < len(strict)); err != nil {
+			log.Fatal(err)
+		}
+	}
+}
+
+func write(dir string, wireType reflect.Type, strict bool) error {
+	derived, err := jsonschema.ForType(wireType, &jsonschema.ForOptions{TypeSchemas: enums()})
+	if err != nil {
+		return err
+	}
+	refine(derived, wireType, strict)
+	if wireType == reflect.TypeFor[schema.Config]() {
+		allowBareYAML(derived)
+	}
+	text, err := json.MarshalIndent(derived, "", "  ")
+	if err != nil {
+		return fmt.Errorf("%s: %w", wireType, err)
+	}
+	return os.WriteFile(filepath.Join(dir, wireType.Name()+".json"), append(text, '\n'), 0o644)
+}
+
+// refine names each struct, for the TypeScript types, and drops null: we send
+// none, and some hosts mangle a union with it.
+func refine(node *jsonschema.Schema, goType reflect.Type, strict bool) {
+	if len(node.Types) == 2 && node.Types[0] == "null" {
+		node.Type, node.Types = node.Types[1], nil
+	}
+	switch goType.Kind() {
+	case reflect.Pointer:
+		refine(node, goType.Elem(), strict)
+	case reflect.Slice:
+		refine(node.Items, goType.Elem(), strict)
+	case reflect.Struct:
+		node.Title = goType.Name()
+		if !strict {
+			node.AdditionalProperties = nil
+		}
+		if node.Properties == nil {
+			node.Properties = map[string]*jsonschema.Schema{} // some model APIs refuse an object without them
+		}
+		for _, field := range reflect.VisibleFields(goType) {
+			if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" {
+				refine(node.Properties[name], field.Type, strict)
+			}
+		}
+	}
+}
+
+// allowBareYAML admits the unquoted numbers and booleans that the config reads as text.
+func allowBareYAML(config *jsonschema.Schema) {
+	config.Schema = "https://json-schema.org/draft/2020-12/schema"
+	check := config.Properties["checks"].Items.Properties
+	check["timeout"].Type, check["timeout"].Types = "", []string{"string", "number"}
+	check["env"].AdditionalProperties = &jsonschema.Schema{Types: []string{"string", "number", "boolean"}}
+}
