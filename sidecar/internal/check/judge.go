@@ -1,0 +1,115 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+
+	schema "loopllm/shared-schema"
+	"loopllm/sidecar/internal/process"
+	"loopllm/sidecar/internal/testreport"
+)
+
+const maxFailures = 100
+
+// judge passes a check only when its exit code and its report agree.
+func judge(result schema.CheckResult, kind schema.CheckKind, run observation) schema.CheckResult {
+	report := run.Report
+	result.ExitCode, result.Source = run.exitCode, run.Source
+	result.Passed, result.Failed, result.Skipped, result.Errors = report.Passed, report.Failed, report.Skipped, len(report.Errors)
+	result.Failures = failures(report)
+	reportedFailure := result.Failed+result.Errors > 0
+
+	switch {
+	case run.timedOutAfter > 0:
+		return unverified(result, schema.CauseTimeout, fmt.Sprintf("it timed out after %s and was killed", run.timedOutAfter))
+	case reportedFailure && run.exitCode == 0:
+		return failed(result, schema.CauseTestsFailed, countFailures(result)+", although the command exited 0", run.tail)
+	case reportedFailure:
+		return failed(result, schema.CauseTestsFailed, countFailures(result), run.tail)
+	case run.Missing != "":
+		return unverified(result, schema.CauseMissingRunner, run.Missing+" is not installed")
+	case run.exitCode == process.NotFoundCode:
+		return unverified(result, schema.CauseMissingRunner, "a program was not found: "+lastLine(run.tail))
+	case run.Source != "" && report.Passed == 0 && report.Incomplete == "" && run.Problem == "":
+		// Runners differ on whether an empty run is an error. It is no evidence either way.
+		return unverified(result, schema.CauseNoTests, noTests(report.Skipped, run.exitCode))
+	case run.exitCode != 0:
+		return failed(result, schema.CauseExitCode, badExit(run), run.tail)
+	case kind == schema.KindCommand:
+	case report.Incomplete != "":
+		return unverified(result, schema.CauseIncomplete, "the run ended early: "+report.Incomplete)
+	case run.Problem != "":
+		return unverified(result, schema.CauseIncomplete, run.Problem)
+	case run.Source == "":
+		return unverified(result, schema.CauseNoResults, "it exited 0, but no test was seen to run")
+	}
+	result.Status = schema.CheckPassed
+	return result
+}
+
+func unverified(result schema.CheckResult, cause schema.Cause, reason string) schema.CheckResult {
+	result.Status, result.Cause, result.Reason = schema.CheckUnverified, cause, reason
+	return result
+}
+
+// failed shows the end of the log when the runner named nothing that failed.
+func failed(result schema.CheckResult, cause schema.Cause, reason, tail string) schema.CheckResult {
+	result.Status, result.Cause, result.Reason = schema.CheckFailed, cause, reason
+	if len(result.Failures) == 0 && tail != "" {
+		result.Failures = []schema.Failure{{Name: "end of the output", Message: tail}}
+	}
+	return result
+}
+
+func failures(report testreport.Report) []schema.Failure {
+	var list []schema.Failure
+	failing := slices.DeleteFunc(slices.Clone(report.Tests), func(test testreport.Test) bool { return test.Outcome != testreport.Failed })
+	for _, test := range slices.Concat(report.Errors, failing) {
+		if len(list) == maxFailures {
+			break
+		}
+		list = append(list, schema.Failure{Name: test.Name, Suite: test.Suite, File: test.File, Line: test.Line, Message: test.Message})
+	}
+	return list
+}
+
+func countFailures(result schema.CheckResult) string {
+	tests, errors := Count(result.Failed, "test")+" failed", Count(result.Errors, "error")+" outside the tests"
+	switch {
+	case result.Errors == 0:
+		return tests
+	case result.Failed == 0:
+		return errors
+	}
+	return tests + ", and " + errors
+}
+
+func noTests(skipped, exitCode int) string {
+	reason := "no test was executed"
+	if skipped > 0 {
+		reason += fmt.Sprintf(" (%d skipped)", skipped)
+	}
+	if exitCode != 0 {
+		reason += fmt.Sprintf(", and it exited %d", exitCode)
+	}
+	return reason
+}
+
+func badExit(run observation) string {
+	reason := fmt.Sprintf("it exited %d", run.exitCode)
+	switch {
+	case run.Report.Incomplete != "":
+		return reason + ": " + run.Report.Incomplete
+	case run.Report.Passed > 0:
+		return reason + ", although no test failed"
+	}
+	return reason
+}
+
+// Count spells a number of things: "1 test", "2 tests".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
