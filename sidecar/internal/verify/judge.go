@@ -1,0 +1,147 @@
+package verify
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	schema "loopllm/shared-schema"
+	"loopllm/sidecar/internal/check"
+	"loopllm/sidecar/internal/config"
+)
+
+func (v *verification) judge(ctx context.Context, gathered evidence) (schema.Verdict, error) {
+	change := gathered.plan.change
+	verdict := schema.Verdict{
+		Root: v.ws.Root, Tree: gathered.plan.snapshot.Tree, Base: change.base.commit, BaseReason: change.base.reason,
+		ChangedFiles: len(change.files), EmptyChange: len(change.files) == 0 || change.idle,
+		Checks: append([]schema.CheckResult{}, gathered.run.Results...), NotChecked: v.notChecked(gathered.plan), Notes: v.notes(gathered),
+	}
+	var err error
+	if verdict.Findings, err = v.policyFindings(ctx, change); err != nil {
+		return schema.Verdict{}, err
+	}
+	verdict.Status, verdict.Summary = v.conclude(verdict, gathered.run.Moving)
+	verdict.Score = score(verdict)
+	return verdict, nil
+}
+
+func (v *verification) conclude(verdict schema.Verdict, moving []string) (schema.Status, string) {
+	failed, unverified := reasons(verdict.Checks, schema.CheckFailed), reasons(verdict.Checks, schema.CheckUnverified)
+	review := slices.IndexFunc(verdict.Findings, func(finding schema.Finding) bool { return finding.Severity == schema.Review })
+	switch {
+	case !v.mayRun():
+		return schema.Unverified, "Nothing was run: no checks are approved in this repository. Ask the user to run `loopllm init` in it."
+	case len(verdict.Checks) == 0:
+		return schema.Unverified, "Nothing was run: no checks were found. List them in " + config.FileName + "."
+	case failed != "":
+		return schema.Failed, failed
+	case unverified != "":
+		return schema.Unverified, unverified
+	case len(moving) > 0:
+		return schema.Unverified, "The tree kept changing while the checks ran (" + Some(moving) +
+			"), so they prove nothing about it. Stop editing during a run, or have git ignore what the checks write."
+	case review >= 0:
+		return schema.NeedsReview, "The checks pass, but a person must look. " + verdict.Findings[review].Message
+	}
+	tests := 0
+	for _, result := range verdict.Checks {
+		tests += result.Passed
+	}
+	if tests == 0 {
+		return schema.Verified, check.Count(len(verdict.Checks), "check") + " passed, by exit code alone."
+	}
+	return schema.Verified, check.Count(len(verdict.Checks), "check") + " passed, with " + check.Count(tests, "test") + "."
+}
+
+// reasons says why the checks with a status have it, or "" if none does.
+func reasons(results []schema.CheckResult, status schema.CheckStatus) string {
+	var list []string
+	for _, result := range results {
+		if result.Status == status {
+			list = append(list, result.Name+": "+result.Reason)
+		}
+	}
+	if len(list) == 0 {
+		return ""
+	}
+	return some(list, "; ") + "."
+}
+
+func (v *verification) notChecked(plan plan) []schema.NotChecked {
+	skipped, reason := plan.unaffected, "no changed file is in its paths"
+	if !v.mayRun() {
+		skipped, reason = v.policy.Checks, "not approved"
+	}
+	list := make([]schema.NotChecked, len(skipped))
+	for i, each := range skipped {
+		list[i] = schema.NotChecked{Name: each.Name, Reason: reason}
+	}
+	return list
+}
+
+func (v *verification) notes(gathered evidence) []string {
+	var notes []string
+	switch change := gathered.plan.change; {
+	case change.idle:
+		notes = append(notes, "The change is empty: no file here has changed since the loop started.")
+	case len(change.files) == 0:
+		notes = append(notes, "The change is empty: this tree is the same as its base.")
+	}
+	if rewritten := gathered.run.Rewritten; len(rewritten) > 0 {
+		notes = append(notes, "Files changed while the checks ran ("+Some(rewritten)+"), so they ran again on the new tree.")
+	}
+	if outputs := slices.Sorted(maps.Keys(v.tree.outputs)); len(outputs) > 0 {
+		notes = append(notes, "The checks write files that git does not ignore ("+Some(outputs)+"). They are left out of the tree; add them to .gitignore.")
+	}
+	return notes
+}
+
+// Some names the first few of a list.
+func Some(items []string) string { return some(items, ", ") }
+
+func some(items []string, separator string) string {
+	const shown = 3
+	if len(items) <= shown {
+		return strings.Join(items, separator)
+	}
+	return fmt.Sprintf("%s%sand %d more", strings.Join(items[:shown], separator), separator, len(items)-shown)
+}
+
+// unverifiedCeiling keeps every other status's score clearly below a verified one.
+const unverifiedCeiling = 0.75
+
+func score(verdict schema.Verdict) float64 {
+	if verdict.Status == schema.Verified {
+		return 1
+	}
+	total := 0.0
+	for _, result := range verdict.Checks {
+		total += progress(result) / float64(len(verdict.Checks))
+	}
+	return math.Round(total*unverifiedCeiling*1e6) / 1e6
+}
+
+// progress rises with every failure that is fixed, however large the suite. The
+// share of passing tests alone would barely move between 30 failures and 1.
+func progress(result schema.CheckResult) float64 {
+	problems := float64(result.Failed + result.Errors)
+	switch {
+	case result.Status == schema.CheckPassed:
+		return 1
+	case result.Status == schema.CheckUnverified:
+		return 0
+	case problems == 0:
+		problems = 1
+	}
+	share := float64(result.Passed) / (float64(result.Passed) + problems)
+	value := (share + 1/(1+math.Log1p(problems))) / 2
+	// A build or collection error hides an unknown number of failures.
+	if result.Errors > 0 || result.Passed+result.Failed == 0 {
+		value /= 4
+	}
+	return value
+}

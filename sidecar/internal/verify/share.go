@@ -1,0 +1,147 @@
+package verify
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"loopllm/sidecar/internal/config"
+	"loopllm/sidecar/internal/project"
+)
+
+// ErrStillRunning means that the caller's patience ran out before the checks
+// did. They go on, and the same waiter's next call gets their result.
+var ErrStillRunning = errors.New("the checks are still running")
+
+// Patience is for a caller that must answer within a time.
+type Patience struct {
+	Limit time.Duration
+	// Waiter names the caller from one call to the next, in any process.
+	Waiter string
+	// Background carries on the run when the caller has gone.
+	Background *Background
+}
+
+func (p *Patience) waiter() string {
+	if p == nil {
+		return ""
+	}
+	return p.Waiter
+}
+
+// Background owns the runs that outlast their callers.
+type Background struct {
+	ctx    context.Context
+	cancel context.CancelFunc
+	runs   sync.WaitGroup
+}
+
+// NewBackground makes a Background whose runs end with ctx.
+func NewBackground(ctx context.Context) *Background {
+	background := &Background{}
+	background.ctx, background.cancel = context.WithCancel(ctx)
+	return background
+}
+
+// Close kills the runs and waits for them.
+func (b *Background) Close() {
+	b.cancel()
+	b.runs.Wait()
+}
+
+const (
+	// waitExpiry is how long a result is held for a waiter that does not come back.
+	waitExpiry = 30 * time.Minute
+	lockRetry  = 20 * time.Millisecond
+)
+
+// gather gets the checks' results. A working tree has one run at a time, and a
+// caller takes the result of any run that ends on its tree after it first asked.
+func (v *verification) gather(ctx context.Context) (evidence, error) {
+	if !v.mayRun() || len(v.policy.Checks) == 0 {
+		plan, err := v.survey(ctx)
+		return evidence{plan: plan}, err
+	}
+	last, err := v.ws.Store.LastRun(ctx, v.ws.Root)
+	if err != nil {
+		return evidence{}, err
+	}
+	if v.request.Patience == nil {
+		return v.shareOrRun(ctx, ctx, last.Number)
+	}
+	return v.gatherWithin(ctx, *v.request.Patience, last.Number)
+}
+
+func (v *verification) gatherWithin(ctx context.Context, patience Patience, afterRun int64) (evidence, error) {
+	earlier, err := v.ws.Store.Wait(ctx, v.ws.Root, patience.Waiter, time.Now().Add(-waitExpiry))
+	if err != nil {
+		return evidence{}, err
+	} else if earlier != nil {
+		afterRun = *earlier
+	}
+	waiting, cancel := context.WithTimeout(ctx, patience.Limit)
+	defer cancel()
+	var gathered evidence
+	done := make(chan error, 1)
+	patience.Background.runs.Go(func() {
+		var err error
+		gathered, err = v.shareOrRun(waiting, patience.Background.ctx, afterRun)
+		done <- err
+	})
+	select {
+	case err := <-done:
+		if err == nil || waiting.Err() == nil {
+			return gathered, err
+		}
+	case <-waiting.Done():
+	}
+	// A host that gives up on a call cancels it, and the agent then calls again.
+	if err := v.ws.Store.SaveWait(context.WithoutCancel(ctx), v.ws.Root, patience.Waiter, afterRun); err != nil {
+		return evidence{}, err
+	}
+	return evidence{}, ErrStillRunning
+}
+
+// shareOrRun waits its turn until waiting ends. Once it has its turn, only ctx stops it.
+func (v *verification) shareOrRun(waiting, ctx context.Context, afterRun int64) (evidence, error) {
+	lock, err := v.takeTurn(waiting, "run "+v.ws.Root)
+	if err != nil {
+		return evidence{}, err
+	}
+	defer lock.Close()
+	plan, err := v.survey(ctx)
+	if err != nil {
+		return evidence{}, err
+	}
+	last, err := v.ws.Store.LastRun(ctx, v.ws.Root)
+	if err != nil {
+		return evidence{}, err
+	}
+	if last.Number > afterRun && last.Tree == plan.snapshot.Tree && last.ChecksDigest == v.runDigest(plan) {
+		return evidence{plan: plan, run: last}, nil
+	}
+	return v.runUntilSettled(ctx, plan)
+}
+
+func (v *verification) runDigest(plan plan) string {
+	return config.Digest(plan.affected) + project.Key(v.policy.Path)
+}
+
+// takeTurn locks a name among the project's processes. The system unlocks it if we die.
+func (v *verification) takeTurn(ctx context.Context, name string) (*flock.Flock, error) {
+	if err := os.MkdirAll(v.ws.Project.Locks(), 0o700); err != nil {
+		return nil, err
+	}
+	lock := flock.New(filepath.Join(v.ws.Project.Locks(), project.Key(name)))
+	locked, err := lock.TryLock()
+	if err == nil && !locked {
+		v.request.Progress(Progress{})
+		_, err = lock.TryLockContext(ctx, lockRetry)
+	}
+	return lock, err
+}
