@@ -1,0 +1,167 @@
+// Package setup is how a person approves a repository's checks.
+package setup
+
+import (
+	"context"
+	"errors"
+	"os"
+	"time"
+
+	schema "loopllm/shared-schema"
+	"loopllm/sidecar/internal/config"
+	"loopllm/sidecar/internal/project"
+	"loopllm/sidecar/internal/verify"
+	"loopllm/sidecar/internal/workspace"
+)
+
+// Proposal is what a person is asked to approve.
+type Proposal struct {
+	Checks []schema.Check
+	// Previous is the checks that are approved now, if any.
+	Previous []schema.Check
+	// Detected means that approving also writes the config file.
+	Detected bool
+	// NewPath is set when the PATH differs from the approved one.
+	NewPath string
+	Notes   []string
+}
+
+// Consent is how approval is given. Its zero value gives none.
+type Consent struct {
+	// Ask puts the question to a person. It is nil when none is there.
+	Ask func(Proposal) (bool, error)
+	// FirstTime approves without asking, but only a clone that has no approval yet.
+	FirstTime bool
+}
+
+// These never name the command that approves a change: an agent may be reading.
+var (
+	errNoChecks   = errors.New("no checks were found; list them in " + config.FileName + ", as in\n\nchecks:\n  - name: unit\n    run: make test\n\nand run `loopllm init` again")
+	errNoFile     = errors.New("there is no " + config.FileName + "; run `loopllm init` to write one")
+	errFirstTime  = errors.New("approving checks needs a terminal to ask on, or `loopllm init --yes`")
+	errNeedPerson = errors.New("the checks differ from the approved ones, and only a person at a terminal can approve a change")
+	errDeclined   = errors.New("nothing was approved")
+)
+
+// Init approves the config file's checks, or detects them and writes the file.
+func Init(ctx context.Context, place workspace.Place, consent Consent) (schema.ConfigReport, error) {
+	policy, err := verify.ReadPolicy(ctx, place)
+	if err != nil {
+		return schema.ConfigReport{}, err
+	}
+	proposal := Proposal{Checks: policy.Checks, Detected: policy.File == nil, Notes: policy.Notes}
+	switch {
+	case policy.File != nil:
+		proposal.Checks = policy.File.Checks
+	case policy.Approval != nil:
+		if proposal.Checks, proposal.Notes, err = verify.Detect(ctx, place); err != nil {
+			return schema.ConfigReport{}, err
+		}
+	}
+	return approve(ctx, place, policy, proposal, consent)
+}
+
+// Trust approves the config file's checks as they are now.
+func Trust(ctx context.Context, place workspace.Place, consent Consent) (schema.ConfigReport, error) {
+	policy, err := verify.ReadPolicy(ctx, place)
+	if err != nil {
+		return schema.ConfigReport{}, err
+	} else if policy.File == nil {
+		return schema.ConfigReport{}, errNoFile
+	}
+	return approve(ctx, place, policy, Proposal{Checks: policy.File.Checks}, consent)
+}
+
+func approve(ctx context.Context, place workspace.Place, policy verify.Policy, proposal Proposal, consent Consent) (schema.ConfigReport, error) {
+	if len(proposal.Checks) == 0 {
+		return schema.ConfigReport{}, errNoChecks
+	}
+	if path := os.Getenv("PATH"); path != policy.Path {
+		proposal.NewPath = path
+	}
+	if policy.Approval != nil {
+		proposal.Previous = policy.Approval.Checks
+	}
+	granted, err := consent.decide(proposal)
+	if err != nil {
+		return schema.ConfigReport{}, err
+	}
+	if proposal.Detected {
+		if err := config.Create(place.Root, proposal.Checks); err != nil {
+			return schema.ConfigReport{}, err
+		}
+	}
+	if granted {
+		if err := record(place, proposal.Checks); err != nil {
+			return schema.ConfigReport{}, err
+		}
+	} else if proposal.NewPath != "" {
+		proposal.Notes = append(proposal.Notes, "The checks keep the PATH they were approved with. Only a person at a terminal can change it.")
+	}
+	policy, err = verify.ReadPolicy(ctx, place)
+	report := policy.Report()
+	report.Notes = proposal.Notes
+	return report, err
+}
+
+// decide returns false without an error when the approval stands as it is.
+func (c Consent) decide(proposal Proposal) (bool, error) {
+	first := proposal.Previous == nil
+	same := !first && config.Digest(proposal.Checks) == config.Digest(proposal.Previous)
+	switch {
+	case first && c.FirstTime:
+		return true, nil
+	case same && (proposal.NewPath == "" || c.Ask == nil):
+		return false, nil
+	case c.Ask == nil && first:
+		return false, errFirstTime
+	case c.Ask == nil:
+		return false, errNeedPerson
+	}
+	yes, err := c.Ask(proposal)
+	if err == nil && !yes {
+		err = errDeclined
+	}
+	return yes, err
+}
+
+func record(place workspace.Place, checks []schema.Check) error {
+	approval := project.Approval{Checks: checks, Path: os.Getenv("PATH"), Root: place.Root, At: time.Now()}
+	return place.Home.Approve(place.Repo.CommonDir, approval)
+}
+
+// OfferExitCode asks, of each check in a verdict that succeeded with no test
+// results to read, whether its exit code alone should count. It reports whether any does now.
+func OfferExitCode(ctx context.Context, place workspace.Place, verdict schema.Verdict, ask func(check string) (bool, error)) (bool, error) {
+	changed := false
+	for _, result := range verdict.Checks {
+		if result.Cause != schema.CauseNoResults {
+			continue
+		}
+		yes, err := ask(result.Name)
+		if err == nil && yes {
+			changed, err = true, useExitCode(ctx, place, result.Name)
+		}
+		if err != nil {
+			return false, err
+		}
+	}
+	return changed, nil
+}
+
+// useExitCode approves only that edit, not whatever else the file holds by now.
+func useExitCode(ctx context.Context, place workspace.Place, name string) error {
+	policy, err := verify.ReadPolicy(ctx, place)
+	if err != nil {
+		return err
+	}
+	for i := range policy.Checks {
+		if policy.Checks[i].Name == name {
+			policy.Checks[i].Kind = schema.KindCommand
+		}
+	}
+	if err := config.SetKind(place.Root, name, schema.KindCommand); err != nil {
+		return err
+	}
+	return record(place, policy.Checks)
+}
