@@ -1,0 +1,96 @@
+// Package claim reads what an agent's English text asserts about its work.
+package claim
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Claims is what a text asserts. Questions, conditions and hopes assert nothing.
+type Claims struct {
+	// Success: tests, a build or a linter were run and passed.
+	Success bool
+	// Failure: they fail now.
+	Failure bool
+	GaveUp  bool
+}
+
+// Read finds the claims in a text.
+func Read(text string) Claims {
+	var claims Claims
+	text = strings.NewReplacer("’", "'", "n't", " not", "n’t", " not", "cannot", "can not").Replace(strings.ToLower(text))
+	for text != "" {
+		end := sentenceEnd(text)
+		if sentence := text[:end]; !strings.HasSuffix(sentence, "?") {
+			for clause := range strings.FieldsFuncSeq(strings.ReplaceAll(sentence, " but ", ","), func(r rune) bool { return r == ',' || r == ';' }) {
+				claims.read(strings.FieldsFunc(clause, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }))
+			}
+		}
+		text = text[end:]
+	}
+	return claims
+}
+
+func sentenceEnd(text string) int {
+	for i := range len(text) {
+		if text[i] == '\n' || strings.IndexByte(".!?", text[i]) >= 0 && (i+1 == len(text) || text[i+1] == ' ' || text[i+1] == '\n') {
+			return i + 1
+		}
+	}
+	return len(text)
+}
+
+// reach is how many words apart a subject and its outcome may stand.
+const reach = 5
+
+func (c *Claims) read(words []string) {
+	for i, word := range words {
+		if isCondition(word) {
+			return
+		}
+		before, after := words[max(0, i-reach):i], words[i+1:min(len(words), i+1+reach)]
+		c.GaveUp = c.GaveUp || givesUp(before, word, after)
+		passes, fails := isPass(word), isFail(word)
+		if !passes && !fails || !aboutChecks(before, after) || fails && slices.ContainsFunc(slices.Concat(before, after), isPast) {
+			continue
+		}
+		// "No test fails" claims success, and "the tests do not pass" failure.
+		if passes != isNegated(before, after) {
+			c.Success = true
+		} else {
+			c.Failure = true
+		}
+	}
+}
+
+// aboutChecks tells "12 passed" and "the tests pass" from "the law passed".
+func aboutChecks(before, after []string) bool {
+	counted := len(before) > 0 && isNumber(before[len(before)-1]) && (len(after) == 0 || isNumber(after[0]) || after[0] == "and" || after[0] == "in")
+	return counted || slices.ContainsFunc(before, isSubject) || slices.ContainsFunc(after[:min(len(after), 3)], isSubject)
+}
+
+// isNegated looks back no further than the start of the phrase.
+func isNegated(before, after []string) bool {
+	for _, word := range slices.Backward(before) {
+		if isNegation(word) {
+			return true
+		}
+		if word == "and" || isPass(word) || isFail(word) || isNumber(word) {
+			break
+		}
+	}
+	return len(after) == 1 && after[0] == "0" // "failures: 0"
+}
+
+func givesUp(before []string, word string, after []string) bool {
+	speaker := slices.Contains(before, "i") || len(before) == 0
+	switch word {
+	case "give", "giving", "gave":
+		return speaker && len(after) > 0 && after[0] == "up" && !isNegated(before, nil)
+	case "fix", "finish", "complete", "solve", "resolve":
+		return slices.Contains(before, "i") && (slices.Contains(before, "unable") || slices.Contains(before, "failed") ||
+			slices.Contains(before, "not") && slices.ContainsFunc(before, isAbility))
+	}
+	return false
+}
