@@ -1,0 +1,54 @@
+PREFIX ?= $(HOME)/.local
+GOLANGCI_VERSION := v2.15.0
+GOLANGCI := .tools/golangci-lint-$(GOLANGCI_VERSION)
+# Installed once, and again when the lock file changes.
+NODE_MODULES := node_modules/.package-lock.json
+
+export CGO_ENABLED := 0
+
+.PHONY: build demo test e2e lint bench generate install package
+
+build:
+	go build -trimpath -ldflags '-s -w' -o bin/loopllm ./sidecar/cmd/loopllm
+
+demo: build $(NODE_MODULES)
+	@npx tsx scripts/demo/main.ts
+
+test: build $(NODE_MODULES)
+	go test ./...
+	npx vitest run --project contract
+
+e2e: build $(NODE_MODULES)
+	npx vitest run --project e2e
+
+lint: $(GOLANGCI) $(NODE_MODULES)
+	$(GOLANGCI) run
+	GOOS=windows go vet ./sidecar/cmd/...
+	GOOS=darwin go vet ./sidecar/cmd/...
+	npx eslint .
+	npx tsc --strict --noEmit
+
+# PEER is the command that starts the Python tool's MCP server.
+bench: build
+	go run ./sidecar/bench -binary bin/loopllm -peer '$(PEER)' $(BENCH_FLAGS)
+
+# The binary embeds the schemas, and the tool reference is read from the binary.
+generate: $(NODE_MODULES)
+	go run ./shared-schema/generate shared-schema/generated/json
+	$(MAKE) build
+	npx tsx scripts/generate/main.ts
+
+install: build
+	install -d '$(PREFIX)/bin'
+	install bin/loopllm '$(PREFIX)/bin/loopllm'
+
+package:
+	scripts/package.sh
+
+$(NODE_MODULES): package-lock.json
+	npm ci --ignore-scripts
+	@touch $@
+
+$(GOLANGCI):
+	GOBIN='$(CURDIR)/.tools' go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+	mv .tools/golangci-lint $@

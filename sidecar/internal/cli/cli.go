@@ -1,0 +1,127 @@
+// Package cli is the command line: it decodes arguments, calls a use case and
+// prints the answer.
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	schema "loopllm/shared-schema"
+	"loopllm/sidecar/internal/workspace"
+)
+
+// exitError is for usage and internal errors. It is never a verdict.
+const exitError = 2
+
+func exitCode(status schema.Status) int {
+	switch status {
+	case schema.Verified:
+		return 0
+	case schema.Failed:
+		return 1
+	case schema.NeedsReview:
+		return 3
+	}
+	return 4
+}
+
+// app is one run of the program.
+type app struct {
+	stdin       *os.File
+	out, errOut *screen
+	db          string
+	json        bool
+	exitCode    int
+}
+
+// Main runs the program and returns its exit code.
+func Main(args []string, stdin, stdout, stderr *os.File) int {
+	// Checks run in their own session, so these reach them only through us.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	a := &app{stdin: stdin, out: newScreen(stdout), errOut: newScreen(stderr)}
+	root := a.rootCommand()
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	err := root.ExecuteContext(ctx)
+	if err == nil {
+		return a.exitCode
+	}
+	if ctx.Err() != nil {
+		err = errors.New("interrupted")
+	}
+	a.errOut.printf("loopllm: %s\n", block(err.Error()))
+	// A bad flag ends the parsing before it gets to --json.
+	if a.json || slices.Contains(args, "--json") {
+		_ = a.printJSON(schema.ErrorReport{Error: err.Error()}) // stderr has it already
+	}
+	return exitError
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "loopllm",
+		Short: "PromptLoop verifies a coding agent's work by running the project's checks itself",
+		Long: "PromptLoop verifies a coding agent's work by running the project's checks itself.\n\n" +
+			"Start with `loopllm verify` in a git repository. `loopllm init` approves its checks for agents.",
+		Version: schema.Version, SilenceErrors: true, SilenceUsage: true,
+	}
+	root.PersistentFlags().StringVar(&a.db, "db", "", "use the store at `PATH` (default: LOOPLLM_DB, else the project's own)")
+	root.PersistentFlags().BoolVar(&a.json, "json", false, "print one JSON value")
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
+	})
+	root.AddCommand(
+		a.initCommand(), a.trustCommand(), a.verifyCommand(), a.statusCommand(),
+		a.mcpServerCommand(), a.pathsCommand(), a.configCommand(), a.versionCommand(), a.completionCommand(),
+	)
+	return root
+}
+
+// withFinder gives a command a Finder and closes it afterwards.
+func (a *app) withFinder(run func(context.Context, *workspace.Finder) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, _ []string) error {
+		finder, err := workspace.NewFinder(a.db)
+		if err != nil {
+			return err
+		}
+		defer finder.Close()
+		return run(cmd.Context(), finder)
+	}
+}
+
+// here gives a command the place that holds the working folder.
+func (a *app) here(run func(context.Context, *workspace.Finder, workspace.Place) error) func(*cobra.Command, []string) error {
+	return a.withFinder(func(ctx context.Context, finder *workspace.Finder) error {
+		place, err := finder.Locate(ctx, ".")
+		if err != nil {
+			return err
+		}
+		return run(ctx, finder, place)
+	})
+}
+
+// show prints a result as JSON under --json, and otherwise for a person.
+func show[T any](a *app, result T, forPerson func(T)) error {
+	if a.json {
+		return a.printJSON(result)
+	}
+	forPerson(result)
+	return nil
+}
+
+func (a *app) printJSON(value any) error {
+	encoder := json.NewEncoder(a.out.file)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}

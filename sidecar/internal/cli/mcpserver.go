@@ -1,0 +1,30 @@
+package cli
+
+import (
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"loopllm/sidecar/internal/mcpserver"
+	"loopllm/sidecar/internal/workspace"
+)
+
+func (a *app) mcpServerCommand() *cobra.Command {
+	var options mcpserver.Options
+	cmd := &cobra.Command{
+		Use:   "mcp-server",
+		Short: "Serve the agent's tools over MCP on stdin and stdout",
+		Args:  cobra.NoArgs,
+		RunE: a.withFinder(func(ctx context.Context, finder *workspace.Finder) error {
+			if options.Wait <= 0 {
+				return errors.New("--wait must be positive")
+			}
+			options.Finder = finder
+			return mcpserver.Serve(ctx, a.stdin, a.out.file, options)
+		}),
+	}
+	cmd.Flags().StringVar(&options.Workspace, "workspace", "", "work in `DIR` (default: where the host says it is, else here)")
+	cmd.Flags().DurationVar(&options.Wait, "wait", mcpserver.DefaultWait, `how long a call waits for the checks before it answers "still running"`)
+	return cmd
+}

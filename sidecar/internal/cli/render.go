@@ -1,0 +1,194 @@
+package cli
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	schema "loopllm/shared-schema"
+)
+
+const (
+	failuresShown     = 10
+	messageLinesShown = 8
+)
+
+func (s *screen) verdict(verdict schema.Verdict) {
+	width := 0
+	for _, result := range verdict.Checks {
+		width = max(width, len([]rune(result.Name)))
+	}
+	for _, result := range verdict.Checks {
+		s.checkResult(result, width)
+	}
+	for _, skipped := range verdict.NotChecked {
+		s.printf("%s\n", s.paint(dim, fmt.Sprintf("- %-*s  not run: %s", width, skipped.Name, skipped.Reason)))
+	}
+	for _, finding := range verdict.Findings {
+		s.printf("%s %s  %s\n    %s\n", s.paint(yellow, "!"), s.paint(bold, location(finding.Path, finding.Line)), inline(finding.Message), inline(finding.Fix))
+	}
+	if len(verdict.Checks)+len(verdict.NotChecked)+len(verdict.Findings) > 0 {
+		s.printf("\n")
+	}
+	s.printf("%s  %s\n", s.paint(statusStyle(verdict.Status), string(verdict.Status)), inline(verdict.Summary))
+	s.printf("%s\n", s.paint(dim, scope(verdict)))
+	s.notes(verdict.Notes)
+	s.hints(verdict)
+}
+
+func (s *screen) checkResult(result schema.CheckResult, width int) {
+	mark := s.paint(yellow, "?")
+	switch result.Status {
+	case schema.CheckPassed:
+		mark = s.paint(green, "✓")
+	case schema.CheckFailed:
+		mark = s.paint(red, "✗")
+	}
+	took := (time.Duration(result.DurationMS) * time.Millisecond).Round(100 * time.Millisecond)
+	s.printf("%s %s  %s  %s\n", mark, s.paint(bold, fmt.Sprintf("%-*s", width, result.Name)), counts(result), s.paint(dim, fmt.Sprintf("%.1fs", took.Seconds())))
+	if result.Status == schema.CheckPassed {
+		return
+	}
+	shown := result.Failures[:min(len(result.Failures), failuresShown)]
+	for _, failure := range shown {
+		s.printf("    %s\n", strings.TrimSpace(s.paint(red, failure.Name)+"  "+inline(location(failure.File, failure.Line))))
+		if lines := strings.Split(failure.Message, "\n"); failure.Message != "" {
+			if len(lines) > messageLinesShown && result.Cause == schema.CauseTestsFailed {
+				lines = append(lines[:messageLinesShown], "…")
+			}
+			s.printf("%s\n", indent("      ", strings.Join(lines, "\n")))
+		}
+	}
+	if more := result.Failed + result.Errors - len(shown); more > 0 {
+		s.printf("    and %d more in the log\n", more)
+	}
+	if result.Log != "" {
+		s.printf("    %s\n", s.paint(dim, "log: "+result.Log))
+	}
+}
+
+func counts(result schema.CheckResult) string {
+	var parts []string
+	for _, count := range []struct {
+		n    int
+		what string
+	}{{result.Errors, "errored"}, {result.Failed, "failed"}, {result.Passed, "passed"}, {result.Skipped, "skipped"}} {
+		if count.n > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", count.n, count.what))
+		}
+	}
+	if result.Cause == schema.CauseTimeout {
+		parts = append(parts, "timed out")
+	} else if len(parts) == 0 || result.Cause == schema.CauseExitCode {
+		parts = append(parts, fmt.Sprintf("exit %d", result.ExitCode))
+	}
+	return strings.Join(parts, ", ")
+}
+
+func location(file string, line int) string {
+	if file == "" || line == 0 {
+		return file
+	}
+	return fmt.Sprintf("%s:%d", file, line)
+}
+
+func statusStyle(status schema.Status) style {
+	switch status {
+	case schema.Verified:
+		return green
+	case schema.Failed:
+		return red
+	}
+	return yellow
+}
+
+func scope(verdict schema.Verdict) string {
+	if verdict.Base == "" {
+		return fmt.Sprintf("tree %.10s, with no base: %s", verdict.Tree, verdict.BaseReason)
+	}
+	files := "files"
+	if verdict.ChangedFiles == 1 {
+		files = "file"
+	}
+	return fmt.Sprintf("tree %.10s, %d %s changed since %.10s (%s)", verdict.Tree, verdict.ChangedFiles, files, verdict.Base, verdict.BaseReason)
+}
+
+// hints are for a person, so they go only to a terminal: an agent may be reading a pipe.
+func (s *screen) hints(verdict schema.Verdict) {
+	if !s.terminal {
+		return
+	}
+	for _, result := range verdict.Checks {
+		if result.Cause == schema.CauseNoResults {
+			s.printf("hint: if %s has no test results to read, `loopllm init` offers to go by its exit code.\n", inline(result.Name))
+		}
+	}
+	if slices.ContainsFunc(verdict.Findings, func(finding schema.Finding) bool { return finding.Rule == schema.RuleChecksChanged }) {
+		s.printf("hint: if you meant to change the checks, approve them with `loopllm trust`.\n")
+	}
+}
+
+func (s *screen) notes(notes []string) {
+	for _, note := range notes {
+		s.printf("%s\n", s.paint(dim, "note: "+note))
+	}
+}
+
+func (s *screen) status(report schema.StatusReport) {
+	if !report.Fresh {
+		s.printf("%s  %s Run `loopllm verify`.\n", s.paint(yellow, string(report.Status)), inline(report.Summary))
+		return
+	}
+	s.verdict(*report.Verdict)
+	when, _ := time.Parse(time.RFC3339, report.VerdictAt)
+	s.printf("%s It was given at %s.\n", report.Summary, when.Local().Format(time.DateTime))
+}
+
+func sourceHeading(report schema.ConfigReport) string {
+	switch report.Source {
+	case schema.SourceApproved:
+		return "Approved checks:"
+	case schema.SourceFile:
+		return "Checks from .loopllm.yml, not approved for agents yet (`loopllm init` does that):"
+	}
+	return "Detected checks (`loopllm init` saves them and approves them for agents):"
+}
+
+// checks shows everything that a person approves.
+func (s *screen) checks(checks []schema.Check) {
+	width := 0
+	for _, check := range checks {
+		width = max(width, len([]rune(check.Name)))
+	}
+	for _, check := range checks {
+		s.printf("  %s  %s\n", s.paint(bold, fmt.Sprintf("%-*s", width, check.Name)), inline(check.Run))
+		if details := checkDetails(check); details != "" {
+			s.printf("  %*s  %s\n", width, "", s.paint(dim, details))
+		}
+	}
+}
+
+func checkDetails(check schema.Check) string {
+	var details []string
+	add := func(label, value string) {
+		if value != "" {
+			details = append(details, label+" "+value)
+		}
+	}
+	add("in", check.Dir)
+	if check.Kind == schema.KindCommand {
+		add("by", "exit code")
+	}
+	for _, name := range slices.Sorted(maps.Keys(check.Env)) {
+		add("with", name+"="+check.Env[name])
+	}
+	add("for changes to", strings.Join(check.Paths, ", "))
+	add("report", check.Report)
+	add("time-out", check.Timeout)
+	if check.Exclusive {
+		add("one", "at a time")
+	}
+	return strings.Join(details, "; ")
+}

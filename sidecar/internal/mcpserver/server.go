@@ -1,0 +1,57 @@
+// Package mcpserver serves PromptLoop's tools to an agent over MCP.
+package mcpserver
+
+import (
+	"context"
+	"errors"
+	"io"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	schema "loopllm/shared-schema"
+	"loopllm/sidecar/internal/verify"
+	"loopllm/sidecar/internal/workspace"
+)
+
+// DefaultWait is under the shortest time-out that hosts are known to have, 60 seconds.
+const DefaultWait = 50 * time.Second
+
+// Options set a server up.
+type Options struct {
+	Finder *workspace.Finder
+	// Workspace, if set, overrides what the host says the workspace is.
+	Workspace string
+	// Wait is how long a call waits for the checks before it answers "still running".
+	Wait time.Duration
+}
+
+type server struct {
+	Options
+	background *verify.Background
+}
+
+const instructions = "PromptLoop verifies your work by running the project's own checks. For a coding task, call loopllm_loop_start first, " +
+	"loopllm_loop_step after each attempt, and loopllm_loop_end when it says stop. For a single verdict, call loopllm_verify. " +
+	"Say that work is done only when status is verified; otherwise tell the user what remains."
+
+// Serve speaks MCP until the client leaves or ctx ends, and then kills the checks it started.
+func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) error {
+	s := &server{Options: options, background: verify.NewBackground(ctx)}
+	defer s.background.Close()
+	protocol := mcp.NewServer(&mcp.Implementation{Name: "loopllm", Title: "PromptLoop", Version: schema.Version}, &mcp.ServerOptions{
+		Instructions: instructions, Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
+	})
+	for _, each := range tools() {
+		protocol.AddTool(each.definition, s.handler(each))
+	}
+	err := protocol.Run(ctx, &mcp.IOTransport{Reader: io.NopCloser(in), Writer: keepOpen{out}})
+	if ctx.Err() != nil || errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
+}
+
+type keepOpen struct{ io.Writer }
+
+func (keepOpen) Close() error { return nil }

@@ -1,0 +1,114 @@
+package mcpserver
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"sync"
+
+	"github.com/google/jsonschema-go/jsonschema"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	schema "loopllm/shared-schema"
+)
+
+// tool is one row of the table. The SDK's typed helper is not used, because it
+// derives and resolves every schema at start-up and checks each result again.
+type tool struct {
+	definition *mcp.Tool
+	run        func(context.Context, *call) ([]byte, error)
+}
+
+// call is one request to a tool.
+type call struct {
+	*server
+	request *mcp.CallToolRequest
+}
+
+type access bool
+
+const (
+	reads  access = true
+	writes access = false
+)
+
+func define[In, Out any](name string, access access, description string, run func(context.Context, *call, In) (Out, error)) tool {
+	input := schema.Of[In]()
+	validator := sync.OnceValues(func() (*jsonschema.Resolved, error) {
+		var parsed jsonschema.Schema
+		if err := json.Unmarshal(input, &parsed); err != nil {
+			return nil, err
+		}
+		return parsed.Resolve(nil)
+	})
+	return tool{
+		definition: &mcp.Tool{
+			Name: "loopllm_" + name, Description: description, InputSchema: input, OutputSchema: schema.Of[Out](),
+			Annotations: &mcp.ToolAnnotations{ReadOnlyHint: bool(access), DestructiveHint: new(false), OpenWorldHint: new(false)},
+		},
+		run: func(ctx context.Context, c *call) ([]byte, error) {
+			resolved, err := validator()
+			if err != nil {
+				return nil, err
+			}
+			args, err := decode[In](resolved, c.request.Params.Arguments)
+			if err != nil {
+				return nil, fmt.Errorf("invalid arguments: %.500s", err.Error())
+			}
+			result, err := run(ctx, c, args)
+			if err != nil {
+				return nil, err
+			}
+			return encode(result)
+		},
+	}
+}
+
+// alwaysLoaded asks Claude Code to show the tool up front and not behind a search.
+func (t tool) alwaysLoaded() tool {
+	t.definition.Meta = mcp.Meta{"anthropic/alwaysLoad": true}
+	return t
+}
+
+func decode[In any](validator *jsonschema.Resolved, raw json.RawMessage) (args In, err error) {
+	fields := map[string]any{}
+	if len(raw) > 0 {
+		if err := json.Unmarshal(raw, &fields); err != nil {
+			return args, errors.New("they must be a JSON object")
+		}
+	}
+	// Models send null for an option that they mean to leave out.
+	maps.DeleteFunc(fields, func(_ string, value any) bool { return value == nil })
+	if err := validator.Validate(fields); err != nil || len(fields) == 0 {
+		return args, err
+	}
+	err = json.Unmarshal(raw, &args)
+	return args, err
+}
+
+func encode[Out any](result Out) ([]byte, error) {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false) // failure messages are full of < and >
+	err := encoder.Encode(result)
+	return bytes.TrimSpace(text.Bytes()), err
+}
+
+// handler sends a result both ways, since each host shows the model only one.
+func (s *server) handler(t tool) mcp.ToolHandler {
+	return func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		result := &mcp.CallToolResult{}
+		switch text, err := t.run(ctx, &call{server: s, request: request}); {
+		case errors.Is(err, errNeedRoots):
+			result.InputRequests = mcp.InputRequestMap{rootsRequest: &mcp.ListRootsParams{}}
+		case err != nil:
+			result.SetError(err)
+		default:
+			result.Content, result.StructuredContent = []mcp.Content{&mcp.TextContent{Text: string(text)}}, json.RawMessage(text)
+		}
+		return result, nil
+	}
+}
