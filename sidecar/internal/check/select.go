@@ -11,30 +11,31 @@ import (
 
 // Select splits checks into those that the changed files can affect and the
 // rest. With no changed file, or one that no check claims, it selects them all.
-func Select(checks []schema.Check, changed []string) (affected, unaffected []schema.Check) {
-	if len(changed) == 0 {
+// A check is also affected through the paths of its twin among the detected checks.
+func Select(checks, detected []schema.Check, changed []string) (affected, unaffected []schema.Check) {
+	unclaimed := func(file string) bool {
+		return !slices.ContainsFunc(checks, func(check schema.Check) bool { return claimsAny(check, []string{file}) })
+	}
+	if len(changed) == 0 || slices.ContainsFunc(changed, unclaimed) {
 		return checks, nil
 	}
-	hit := make([]bool, len(checks))
-	for _, file := range changed {
-		claimed := false
-		for i, check := range checks {
-			if slices.ContainsFunc(check.Paths, func(pattern string) bool { return covers(pattern, file) }) {
-				hit[i], claimed = true, true
-			}
+	for _, check := range checks {
+		twinClaims := func(twin schema.Check) bool {
+			return twin.Dir == check.Dir && twin.Run == check.Run && claimsAny(twin, changed)
 		}
-		if !claimed {
-			return checks, nil
-		}
-	}
-	for i, check := range checks {
-		if hit[i] || len(check.Paths) == 0 {
+		if len(check.Paths) == 0 || claimsAny(check, changed) || slices.ContainsFunc(detected, twinClaims) {
 			affected = append(affected, check)
 		} else {
 			unaffected = append(unaffected, check)
 		}
 	}
 	return affected, unaffected
+}
+
+func claimsAny(check schema.Check, files []string) bool {
+	return slices.ContainsFunc(files, func(file string) bool {
+		return slices.ContainsFunc(check.Paths, func(pattern string) bool { return covers(pattern, file) })
+	})
 }
 
 // covers reports whether a pattern names the file or a folder above it. A name

@@ -122,6 +122,18 @@ func (v *verification) survey(ctx context.Context) (plan, error) {
 
 func (v *verification) planFor(ctx context.Context, base base, taken snapshot) (plan, error) {
 	change, err := v.findChange(ctx, base, taken.Tree)
-	affected, unaffected := check.Select(v.policy.Checks, change.scope())
-	return plan{snapshot: taken, change: change, affected: affected, unaffected: unaffected}, err
+	if err != nil {
+		return plan{}, err
+	}
+	next := plan{snapshot: taken, change: change}
+	next.affected, next.unaffected = check.Select(v.policy.Checks, nil, change.scope())
+	if len(next.unaffected) > 0 && v.policy.Source != schema.SourceDetected {
+		// A package may have gained a dependency since its paths were written.
+		detected, _, err := Detect(ctx, v.ws.Place)
+		if err != nil {
+			return plan{}, err
+		}
+		next.affected, next.unaffected = check.Select(v.policy.Checks, detected, change.scope())
+	}
+	return next, nil
 }
