@@ -81,6 +81,9 @@ linters:
   exclusions:
     presets: [std-error-handling]
     paths: [node_modules]
+    rules:
+      # The newest MCP revision deprecates roots, but hosts still name the workspace by them.
+      - { path: internal/mcpserver/, linters: [staticcheck], text: "SA1019.*SEP-2577" }
 
 formatters:
   enable: [gofmt]

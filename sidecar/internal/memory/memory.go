@@ -84,7 +84,11 @@ func keywords(text string, skip func(string) bool) []string {
 }
 
 func isFiller(word string) bool {
-	return strings.Contains(" a an and are as at be by for from in is it of on or so that the this to with ", " "+word+" ")
+	switch word {
+	case "a", "an", "and", "are", "as", "at", "be", "by", "for", "from", "in", "is", "it", "of", "on", "or", "so", "that", "the", "this", "to", "with":
+		return true
+	}
+	return false
 }
 
 // Clip shortens a text to at most that many bytes, and marks the cut.

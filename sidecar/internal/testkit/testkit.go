@@ -49,7 +49,7 @@ func moveHome(home string) error {
 			env[name] = filepath.Join(realHome, folder)
 		}
 	}
-	for _, name := range []string{"LOOPLLM_HOME", "LOOPLLM_DB", "LOOPLLM_PROJECT", "CLAUDE_PROJECT_DIR"} {
+	for _, name := range []string{"LOOPLLM_HOME", "LOOPLLM_DB", "LOOPLLM_PROJECT", "CLAUDE_PROJECT_DIR", "NO_COLOR"} {
 		if err := os.Unsetenv(name); err != nil {
 			return err
 		}

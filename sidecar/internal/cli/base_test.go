@@ -1,0 +1,95 @@
+//go:build unix
+
+package cli_test
+
+import (
+	"fmt"
+	"testing"
+
+	schema "loopllm/shared-schema"
+	"loopllm/sidecar/internal/testkit"
+)
+
+func monorepo(t *testing.T) project {
+	t.Helper()
+	return approvedProject(t, "api: test ! -e api/bug\nkind: command\npaths: [api]", "web: true\nkind: command\npaths: [web]")
+}
+
+func TestPathsSkipOnlyWhatAChangeCannotAffect(t *testing.T) {
+	p := monorepo(t)
+	if verdict := p.verify(schema.Verified); !verdict.EmptyChange || len(verdict.Notes) == 0 {
+		t.Errorf("an empty change went unsaid: %+v", verdict)
+	}
+	p.wantRuns("api web")
+	p.Write(testkit.Files{"web/a": ""})
+	if skipped := p.verify(schema.Verified).NotChecked; len(skipped) != 1 || skipped[0].Name != "api" {
+		t.Errorf("not checked: %v", skipped)
+	}
+	p.wantRuns("web")
+	p.Write(testkit.Files{"README": ""})
+	p.verify(schema.Verified)
+	p.wantRuns("api web")
+}
+
+func TestACommitOnTheBranchIsPartOfTheChange(t *testing.T) {
+	p := monorepo(t)
+	main := p.Git("rev-parse", "HEAD")
+	p.Git("checkout", "-qb", "work")
+	p.Write(testkit.Files{"api/bug": ""})
+	p.Commit("break the api")
+	p.Write(testkit.Files{"web/a": ""})
+	if got := p.verify(schema.Failed).Base; got != main {
+		t.Errorf("base %s, want %s", got, main)
+	}
+	p.verify(schema.Verified, "--since", "HEAD")
+}
+
+func TestOnTheDefaultBranchTheBaseIsTheLastVerifiedCommit(t *testing.T) {
+	p := monorepo(t)
+	p.Write(testkit.Files{"api/a": ""})
+	p.verify(schema.Verified)
+	verified := p.Commit("verified, then committed")
+	p.Write(testkit.Files{"api/bug": ""})
+	p.Commit("break the api")
+	p.Write(testkit.Files{"web/a": ""})
+	if got := p.verify(schema.Failed).Base; got != verified {
+		t.Errorf("base %s, want %s", got, verified)
+	}
+}
+
+func TestWithoutABaseEveryCheckRuns(t *testing.T) {
+	origin := monorepo(t)
+	origin.Git("checkout", "-qb", "work")
+	origin.Write(testkit.Files{"web/a": ""})
+	origin.Commit("work")
+	shallow := origin.in(testkit.NewFolder(t, nil))
+	shallow.Git("clone", "-q", "--depth=1", "--no-single-branch", "file://"+origin.Dir, ".")
+	shallow.Git("remote", "set-head", "origin", "main")
+	_, complaint := shallow.want(2, "verify", "--since", "origin/main")
+	wantText(t, complaint, "--unshallow")
+
+	unborn := origin.in(testkit.NewRepo(t, nil))
+	unborn.Write(testkit.Files{".loopllm.yml": origin.Read(".loopllm.yml")})
+	for _, p := range []project{shallow, unborn} {
+		if verdict := p.verify(schema.Verified); verdict.Base != "" || verdict.BaseReason == "" {
+			t.Errorf("%+v", verdict)
+		}
+		p.wantRuns("api web")
+	}
+}
+
+func TestADependencyAddedAfterInitStillCounts(t *testing.T) {
+	const test = "package %s\n\nimport \"testing\"\n\nfunc TestIt(t *testing.T) {}\n"
+	p := newProject(t, testkit.Files{
+		"app/go.mod": "module app\n", "app/app_test.go": fmt.Sprintf(test, "app"),
+		"lib/go.mod": "module lib\n", "lib/lib_test.go": fmt.Sprintf(test, "lib"), "lib/lib.go": "package lib\n\nconst N = 1\n",
+	})
+	p.want(0, "init", "--yes")
+	p.Write(testkit.Files{
+		"app/go.mod": "module app\n\nrequire lib v0.0.0\n\nreplace lib => ../lib\n",
+		"app/app.go": "package app\n\nimport \"lib\"\n\nconst M = lib.N\n",
+	})
+	p.Commit("depend on lib")
+	p.Write(testkit.Files{"lib/lib.go": "package lib\n"})
+	p.verify(schema.Failed)
+}
