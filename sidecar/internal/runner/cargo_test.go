@@ -22,6 +22,13 @@ func TestCargo(t *testing.T) {
 			files:  workspace("#[test] fn totals() { assert_eq!(1, 2, \"wrong total\"); }"),
 			counts: [4]int{2, 1}, source: "node:test, cargo test", failures: []string{"rust/cart/src/lib.rs:2 totals: wrong total"},
 		},
+		{name: "early exit", dir: "rust", command: "cargo test --lib -- exits", files: workspace("#[test] fn exits() { std::process::exit(0) }"), source: "cargo test", incomplete: true, exitsZero: true},
 		{name: "green", dir: "rust", command: "cargo test --lib", files: workspace(""), counts: [4]int{1}, source: "cargo test", exitsZero: true},
 	})
+}
+
+func TestRustupWithNoToolchain(t *testing.T) {
+	testkit.Need(t, "rustup")
+	env := []string{"RUSTUP_HOME=" + t.TempDir(), "RUST_BACKTRACE=1"}
+	play(t, nil, []scenario{{name: "cargo", command: `"$(dirname "$(command -v rustup)")/cargo" test`, env: env, missing: "cargo"}})
 }

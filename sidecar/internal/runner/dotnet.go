@@ -1,20 +1,19 @@
 package runner
 
-import (
-	"path/filepath"
-	"strings"
-)
+import "path/filepath"
 
-// prepareDotnet sets the property behind `dotnet test --logger`. MSBuild reads
-// it from the environment, so it survives scripts and yields to the project's
-// own logger. An absolute prefix moves the report and leaves coverage files be.
+// prepareDotnet sets the properties behind `dotnet test --logger trx
+// --results-directory`. MSBuild reads them from the environment, so they
+// survive scripts and yield to the project's own.
 func prepareDotnet(l *launch) error {
-	if l.env.get("VSTestLogger") != "" || !l.mentions("dotnet") {
+	// Coverage and the project's own reports would move too, and a later step would miss them.
+	usesResults := l.mentions("--collect", "--settings", "--results-directory", "TestResults", "--logger", " -l ")
+	if !l.mentions("dotnet") || usesResults || l.env.get("VSTestLogger")+l.env.get("VSTestResultsDirectory") != "" {
 		return nil
 	}
 	folder := filepath.Join(l.spec.Scratch, "trx")
-	escape := strings.NewReplacer("%", "%25", ";", "%3B")
-	l.env.set("VSTestLogger", escape.Replace("trx;LogFilePrefix="+filepath.Join(folder, "results")))
+	l.env.set("VSTestLogger", "trx")
+	l.env.set("VSTestResultsDirectory", folder)
 	l.expect(&reportFiles{source: "dotnet test", find: func() []string { return glob(folder, "*.trx") }})
 	return nil
 }

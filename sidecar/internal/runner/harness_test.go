@@ -52,7 +52,8 @@ func execute(t *testing.T, project testkit.Folder, s scenario) outcome {
 		t.Fatal(err)
 	}
 	var log strings.Builder
-	spec := Spec{Command: s.command, Root: project.Dir, Dir: project.Path(s.dir), Env: append(os.Environ(), s.env...), Report: s.report, Scratch: scratch}
+	inherited := slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "PYTHONPATH=") })
+	spec := Spec{Command: s.command, Root: project.Dir, Dir: project.Path(s.dir), Env: append(inherited, s.env...), Report: s.report, Scratch: scratch}
 	session, err := Prepare(spec, &log)
 	if err != nil {
 		t.Fatal(err)
@@ -89,7 +90,7 @@ func (s scenario) check(t *testing.T, got outcome) {
 	if counts := [4]int{r.Passed, r.Failed, r.Skipped, len(r.Errors)}; counts != s.counts {
 		t.Errorf("passed, failed, skipped, errors = %v, want %v", counts, s.counts)
 	}
-	failures := slices.Concat(withOutcome(r.Tests, testreport.Failed), r.Errors)
+	failures := failuresOf(r)
 	for _, want := range s.failures {
 		place, message, _ := strings.Cut(want, ": ")
 		if !slices.ContainsFunc(failures, func(f testreport.Test) bool {

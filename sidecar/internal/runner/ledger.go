@@ -46,7 +46,7 @@ func (l *ledger) addFiles(source string, reports []testreport.Report) {
 			repeats.Merge(report)
 		}
 	}
-	extra := extraFailures(repeats, l.total, testreport.Report{})
+	extra := extraFailures(repeats, l.total, testreport.Report{}, false)
 	extra.Incomplete = repeats.Incomplete
 	l.total.Merge(extra)
 }
@@ -62,7 +62,7 @@ func (l *ledger) addConsole(console testreport.Report, formats []string) {
 		printedBy := func(r run) bool { return echoes(format, r.source) }
 		return slices.ContainsFunc(l.runs, printedBy) || slices.ContainsFunc(l.nested, printedBy)
 	})
-	extra := extraFailures(console, own, nested)
+	extra := extraFailures(console, own, nested, len(foreign) > 0)
 	extra.Cached = console.Cached
 	// Half of a run's output, or a nested run's banner in its midst, looks like a run that died.
 	garbled := l.filtered || testCount(nested)+failureCount(nested) > 0 || nested.Incomplete != ""
@@ -90,25 +90,31 @@ func echoedRuns(runs []run, formats []string) (total testreport.Report) {
 // extraFailures are the failures of an account that are neither the known
 // runs' own nor those of nested runs. Runners disagree with their own reports
 // on what is a failed test and what an error, so the two are counted as one.
-func extraFailures(account, own, nested testreport.Report) (extra testreport.Report) {
+func extraFailures(account, own, nested testreport.Report, mixed bool) (extra testreport.Report) {
 	room := failureCount(account) - failureCount(own)
 	failing := withOutcome(account.Tests, testreport.Failed)
-	known := namesOf(slices.Concat(withOutcome(own.Tests, testreport.Failed), own.Errors,
-		withOutcome(nested.Tests, testreport.Failed), nested.Errors))
-	for _, test := range known.without(failing) {
+	for _, test := range namesOf(slices.Concat(failuresOf(own), failuresOf(nested))).without(failing) {
 		if extra.Failed < room {
 			extra.Add(test)
 		}
 	}
-	// What has no name to go by is explained by any nested failure.
-	room -= extra.Failed + failureCount(nested)
-	errors := known.without(account.Errors)
-	extra.Errors = errors[len(errors)-max(0, min(room, len(errors))):]
-	extra.Failed += max(0, min(room-len(extra.Errors), account.Failed-extra.Failed))
-	if unlisted := room - len(extra.Errors); unlisted > 0 && failureCount(extra) == 0 {
-		extra.Errors = account.Errors[:min(unlisted, len(account.Errors))]
+	room -= extra.Failed
+	// Errors and bare totals have no names to go by. If another runner may be
+	// their source, only the nested failures that were seen explain any.
+	if mixed {
+		room -= len(failing) - len(namesOf(failuresOf(nested)).without(failing)) + len(nested.Errors)
+	} else {
+		room -= failureCount(nested)
 	}
+	room = max(0, room)
+	errors := namesOf(own.Errors).without(account.Errors)
+	extra.Errors = errors[:min(room, len(errors))]
+	extra.Failed += room - len(extra.Errors)
 	return extra
+}
+
+func failuresOf(report testreport.Report) []testreport.Test {
+	return append(withOutcome(report.Tests, testreport.Failed), report.Errors...)
 }
 
 // extraPasses are the passed and skipped tests of an account beyond the known

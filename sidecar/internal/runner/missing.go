@@ -28,7 +28,7 @@ var missingPatterns = sync.OnceValue(func() []*regexp.Regexp {
 // epilogues start the lines with which a wrapper signs off after its child failed.
 var epilogues = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(?:npm (?:ERR!|error|notice)|g?make(?:\[\d+\])?: (?:\*\*\*|Leaving)|error Command failed|info Visit|` +
-		`error: script "|help: |Caused by: |cause: |operable program)|ELIFECYCLE|ERR_PNPM|WARN.*node_modules missing`)
+		`error: script "|help: |Caused by: |cause: |operable program|Stack backtrace:|\d+: \S+$|\d+: \S+::|at \S+$)|ELIFECYCLE|ERR_PNPM|WARN.*node_modules missing`)
 })
 
 // missingProgram reads the output's last words. A test's log may say "not

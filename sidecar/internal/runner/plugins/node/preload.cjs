@@ -3,6 +3,8 @@
 
 const { realpathSync } = require("fs");
 
+const ATTACHED = Symbol.for("loopllm.attached");
+
 function entryScript() {
   try {
     return realpathSync(process.argv[1]).replace(/\\/g, "/");
@@ -13,6 +15,9 @@ function entryScript() {
 
 function attach() {
   if (process.env.LOOPLLM_RESULTS === "off" || !require("worker_threads").isMainThread) return;
+  // A check that itself runs checks passes on a second copy of this file.
+  if (process[ATTACHED]) return;
+  Object.defineProperty(process, ATTACHED, { value: true });
   const entry = entryScript();
   const runners = [
     ["./nodetest.cjs", process.execArgv.includes("--test") || "LOOPLLM_NODE_TEST" in process.env],

@@ -7,10 +7,9 @@ off | */nested) ;;
 *) case $value in *"$entry"*) ;; *) export "$variable=$entry${value:+$separator$value}" ;; esac ;;
 esac
 
-others=$PATH
-case $PATH in *"$shims":*) others=${PATH%%"$shims":*}${PATH#*"$shims":} ;; esac
+later=${PATH#*"$shims":}
 # A version manager that looks for the system's program comes back here.
-[ "$LOOPLLM_SHIM" = "$$ $0" ] && PATH=$others
-export LOOPLLM_SHIM="$$ $0"
-program=$(PATH=$others command -v "${0##*/}") || program=$real
+[ "$LOOPLLM_SHIM" = $$ ] && [ "$later" != "$PATH" ] && PATH=${PATH%%"$shims":*}$later
+export LOOPLLM_SHIM=$$
+program=$(PATH=$later command -v "${0##*/}") || program=$real
 exec "$program" "$@"
