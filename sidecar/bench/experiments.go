@@ -1,0 +1,83 @@
+package main
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+)
+
+// experiment is one measurement, which one or more rows report.
+type experiment struct {
+	name string
+	// against names the peer or floor.
+	against string
+	measure measurement
+	rows    []row
+}
+
+type measurement func(context.Context, *lab) (comparison, error)
+
+type row struct {
+	quantity quantity
+	target   target
+}
+
+const (
+	smallRepository = 1_000
+	largeRepository = 100_000
+)
+
+func experiments() []experiment {
+	const peer, gitStatus, devNull = "Python", "git status", "/dev/null"
+	timed := func(goal target) []row { return []row{{elapsed, goal}} }
+	threeTimesFaster, untargeted := timed(timesFaster(3)), timed(target{})
+	nearGitStatus := timed(withinTimes(1.5, 5*time.Millisecond))
+	smallVerify, largeVerify := timed(within(50*time.Millisecond)), timed(withinTimes(4, 0))
+	bounded := []row{{elapsed, target{}}, {peakMemory, under(100 * megabyte)}, {logSize, under(2 * megabyte)}}
+
+	return []experiment{
+		{"start to tools/list", peer, startUp, []row{{elapsed, timesFaster(25)}, {residentMemory, percentOf(40)}}},
+
+		{"loop_step, 1 KB of text, no repository", peer, outsideRepository(stepLoop), threeTimesFaster},
+		// Only ours looks at the tree, to see that the step is text alone.
+		{"loop_step, 1 KB of text, 1,000 files", peer, insideRepository(smallRepository, stepLoop), untargeted},
+		{"loop_start, no repository", peer, outsideRepository(startLoop), threeTimesFaster},
+		{"loop_end, no repository", peer, outsideRepository(endLoop), threeTimesFaster},
+		{"loop_status", peer, outsideRepository(readLoopStatus), threeTimesFaster},
+		{"recall, 100 episodes", peer, outsideRepository(recall), threeTimesFaster},
+
+		// Before the large repository, which grows this process: see peakBytes.
+		{"1 GB log, plain lines", devNull, hugeLog(plainLines), bounded},
+		{"1 GB log, no newline", devNull, hugeLog(oneLine), bounded},
+		{"1 GB log, go test -json", devNull, hugeLog(goTestEvents), bounded},
+
+		{"snapshot, clean, 1,000 files", gitStatus, onCleanTree(smallRepository, snapshot), nearGitStatus},
+		{"snapshot, changed, 1,000 files", gitStatus, onChangedTree(smallRepository, snapshot), nearGitStatus},
+		{"loopllm status, 1,000 files", gitStatus, onChangedTree(smallRepository, commandStatus), untargeted},
+		{"loopllm verify, 1,000 files", gitStatus, onChangedTree(smallRepository, commandVerify), smallVerify},
+		{"MCP verify, 1,000 files", gitStatus, onChangedTree(smallRepository, toolVerify), smallVerify},
+		{"MCP loop_start, 1,000 files", gitStatus, onChangedTree(smallRepository, toolLoopStart), untargeted},
+
+		{"snapshot, clean, 100,000 files", gitStatus, onCleanTree(largeRepository, snapshot), nearGitStatus},
+		{"snapshot, changed, 100,000 files", gitStatus, onChangedTree(largeRepository, snapshot), nearGitStatus},
+		{"loopllm status, 100,000 files", gitStatus, onChangedTree(largeRepository, commandStatus), untargeted},
+		{"loopllm verify, 100,000 files", gitStatus, onChangedTree(largeRepository, commandVerify), largeVerify},
+		{"MCP verify, 100,000 files", gitStatus, onChangedTree(largeRepository, toolVerify), largeVerify},
+		{"MCP loop_start, 100,000 files", gitStatus, onChangedTree(largeRepository, toolLoopStart), untargeted},
+	}
+}
+
+func (e experiment) rowName(r row) string { return e.name + ": " + string(r.quantity) }
+
+// choose keeps the rows whose name contains part, and the experiments that they need.
+func choose(all []experiment, part string) []experiment {
+	var chosen []experiment
+	for _, each := range all {
+		each.rows = slices.DeleteFunc(slices.Clone(each.rows), func(r row) bool { return !strings.Contains(each.rowName(r), part) })
+		if len(each.rows) > 0 {
+			chosen = append(chosen, each)
+		}
+	}
+	return chosen
+}
