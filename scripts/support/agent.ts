@@ -1,0 +1,55 @@
+// The official MCP client, connected to the built binary.
+import { Client, type CallToolRequestOptions, type Tool } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { pathToFileURL } from "node:url";
+import type { Tools } from "../../shared-schema/generated/types.ts";
+import { binary, Scratch, type Environment, type Folder } from "./scratch.ts";
+
+export interface Host {
+  revision?: "2025-11-25" | "2026-07-28";
+  flags?: string[];
+  /** Replaces the folder's environment. */
+  env?: Environment;
+  roots?: string[];
+  /** Sent as `_meta` with every call. */
+  meta?: Record<string, unknown>;
+}
+
+export interface Agent {
+  client: Client;
+  serverPid: number | null;
+  /** Returns the structured result, and throws if the tool declines. */
+  call<Name extends keyof Tools>(name: Name, args: Tools[Name]["args"], options?: CallToolRequestOptions): Promise<Tools[Name]["result"]>;
+}
+
+/** Starts a server in a folder. It is closed when the scratch space is removed. */
+export async function connect(scratch: Scratch, folder: Folder, host: Host = {}): Promise<Agent> {
+  const { revision = "2026-07-28", flags = [], env = folder.env, roots, meta } = host;
+  const client = new Client(
+    { name: "scripted-agent", version: "1" },
+    { capabilities: roots ? { roots: {} } : {}, versionNegotiation: { mode: revision === "2025-11-25" ? "legacy" : { pin: revision } } },
+  );
+  if (roots) client.setRequestHandler("roots/list", () => ({ roots: roots.map((root) => ({ uri: pathToFileURL(root).href })) }));
+  const transport = new StdioClientTransport({ command: binary, args: ["mcp-server", ...flags], cwd: folder.path, env });
+  scratch.beforeRemoval(() => client.close());
+  await client.connect(transport);
+  return {
+    client,
+    serverPid: transport.pid,
+    async call(name, args, options) {
+      const reply = await client.callTool({ name, arguments: { ...args }, _meta: meta }, options);
+      if (reply.isError) throw new Error(`${name} declined: ${JSON.stringify(reply.content)}`);
+      return reply.structuredContent as Tools[typeof name]["result"];
+    },
+  };
+}
+
+export async function listTools(): Promise<Tool[]> {
+  const scratch = new Scratch();
+  try {
+    const { client } = await connect(scratch, scratch.home);
+    return (await client.listTools()).tools;
+  } finally {
+    await scratch.remove();
+  }
+}
