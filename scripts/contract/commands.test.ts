@@ -1,0 +1,50 @@
+import { expect } from "vitest";
+import { readSchema } from "../generate/schema.ts";
+import { test } from "../support/fixture.ts";
+import { troubledProject } from "./project.ts";
+import { violations } from "./validate.ts";
+
+// In the order of use: a new repository, its approval, then a verdict.
+const commands = [
+  { line: "version", exit: 0, schema: readSchema("VersionReport") },
+  { line: "completion bash", exit: 0, schema: { type: "string" } },
+  { line: "paths", exit: 0, schema: readSchema("Paths") },
+  { line: "config", exit: 0, schema: readSchema("ConfigReport") },
+  { line: "status", exit: 4, schema: readSchema("StatusReport") },
+  { line: "verify", exit: 0, schema: readSchema("Verdict") },
+  { line: "trust", exit: 2, schema: readSchema("ErrorReport") },
+  { line: "init --yes", exit: 0, schema: readSchema("ConfigReport") },
+  { line: "trust", exit: 0, schema: readSchema("ConfigReport") },
+  { line: "verify --no-such-flag", exit: 2, schema: readSchema("ErrorReport") },
+];
+const withoutJSON = ["help", "mcp-server"];
+
+function conforming(repository, { line, exit, schema }) {
+  const { status, stdout, stderr } = repository.loopllm(...line.split(" "), "--json");
+  expect(status, `${line}: ${stderr}`).toBe(exit);
+  const output = JSON.parse(stdout);
+  expect(violations(schema, output), line).toEqual([]);
+  return output;
+}
+
+test("each command's --json output fits its schema", ({ scratch }) => {
+  const repository = scratch.repository({ ".loopllm.yml": "checks:\n  - { name: lint, run: exit 0, kind: command }\n" });
+  for (const command of commands) conforming(repository, command);
+});
+
+test("a verdict with failures and findings fits too", ({ scratch }) => {
+  const repository = troubledProject(scratch);
+  const verdict = conforming(repository, { line: "verify", exit: 1, schema: readSchema("Verdict") });
+  expect(verdict).toMatchObject({ checks: [{ failures: [{ name: "adds" }] }, {}], findings: [{ rule: "checks_changed" }] });
+  expect(conforming(repository, { line: "status", exit: 1, schema: readSchema("StatusReport") }).verdict).toEqual(verdict);
+});
+
+test("config --schema prints the generated schema", ({ scratch }) => {
+  expect(JSON.parse(scratch.home.loopllm("config", "--schema").stdout)).toEqual(readSchema("Config"));
+});
+
+test("no command was skipped", ({ scratch }) => {
+  const offered = scratch.home.loopllm("__complete", "").stdout.match(/^[a-z-]+(?=\t)/gm);
+  const covered = commands.map(({ line }) => line.split(" ")[0]);
+  expect(new Set(offered)).toEqual(new Set([...covered, ...withoutJSON]));
+});
