@@ -31,17 +31,20 @@ linters:
           deny: [{ pkg: loopllm/sidecar, desc: wire types depend on nothing }]
         ground:
           list-mode: lax
-          files: ["**/internal/{git,store,config,project,process,textfile}/**", "!$test"]
+          files: ["**/internal/{git,store,config,project,process,textfile,llm}/**", "!$test"]
           deny: [{ pkg: loopllm/sidecar, desc: ground packages know no verdict rules }]
-          allow: [loopllm/sidecar/internal/textfile]
+          allow: [loopllm/sidecar/internal/process, loopllm/sidecar/internal/textfile]
         evidence:
           list-mode: lax
-          files: ["**/internal/{check,runner,testreport,detect,claim,evaluate,stopping}/**", "!$test"]
+          files: ["**/internal/{check,runner,testreport,detect,claim,evaluate,stopping,syntax,integrity,replay,scratch,critic,secret}/**", "!$test"]
           deny: [{ pkg: loopllm/sidecar, desc: evidence and policy know neither the store nor the layers above }]
           allow:
             - loopllm/sidecar/internal/config
+            - loopllm/sidecar/internal/llm
             - loopllm/sidecar/internal/process
             - loopllm/sidecar/internal/runner
+            - loopllm/sidecar/internal/secret
+            - loopllm/sidecar/internal/syntax
             - loopllm/sidecar/internal/testreport
             - loopllm/sidecar/internal/textfile
         verdict:
