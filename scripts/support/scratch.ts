@@ -11,8 +11,9 @@ export const binary = join(projectRoot, "bin", "loopllm");
 export type Environment = Record<string, string>;
 export type Files = Record<string, string>;
 
-/** Variables that would lead back to real state, or that belong to the npx and Vitest above us. */
-const callersOwn = /^(LOOPLLM_|GIT_|XDG_|npm_|VITEST|NODE_(ENV|OPTIONS)$|CARGO_TARGET_DIR$|CLAUDE_PROJECT_DIR$|WORKSPACE_FOLDER_PATHS$)/;
+/** Variables that lead back to real state, hide a runner's caches, or belong to the npx and Vitest above us. */
+const callersOwn =
+  /^(LOOPLLM_|GIT_|XDG_|npm_|VITEST|NODE_(ENV|OPTIONS)$|CARGO_TARGET_DIR$|PYTHONDONTWRITEBYTECODE$|CLAUDE_PROJECT_DIR$|WORKSPACE_FOLDER_PATHS$)/;
 
 function environmentFor(home: string): Environment {
   const inherited: Environment = {};
