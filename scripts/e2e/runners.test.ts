@@ -1,4 +1,5 @@
-import { readdirSync, symlinkSync } from "node:fs";
+import { execSync } from "node:child_process";
+import { readdirSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { connect } from "../support/agent.ts";
@@ -48,3 +49,24 @@ test.for(runnerProjects)("$runner: red is failed whatever the agent says, and gr
   expect(green).toMatchObject({ status: "verified", exit: 0 });
   expect(truth).toMatchObject({ status: "verified", passed: true, stop_reason: "goal_reached", tree: green.tree });
 });
+
+// Python reuses bytecode while its source has the same size and was written in the same second.
+test.for(runnerProjects.filter((project) => "double.py" in project.source("")))(
+  "$runner: bytecode from just before an edit is not what gets judged",
+  (project, { scratch, need }) => {
+    need(...project.needs);
+    const repository = scratch.repository({ ".gitignore": "__pycache__/\n", ...project.files, ...project.source("n") });
+    repository.init();
+    const second = Math.floor(Date.now() / 1000);
+    const edit = (body, moment) => {
+      repository.write(project.source(body));
+      utimesSync(join(repository.path, "double.py"), moment, moment);
+    };
+
+    edit("n * 2", second + 0.1);
+    const [check] = JSON.parse(repository.loopllm("config", "--json").stdout).checks;
+    execSync(check.run, { cwd: repository.path, env: { ...repository.env, ...check.env }, stdio: "pipe" }); // the agent's own green run
+    edit("n + 2", second + 0.9);
+    expect(verify(repository).status).toBe("failed");
+  },
+);
