@@ -25,6 +25,12 @@ type Spec struct {
 	Report string
 	// Scratch is an empty private folder outside the repository.
 	Scratch string
+	// Only narrows the run, where the runner allows. It may run more, never fewer.
+	Only *Selection
+	// Except are tests to leave out, where the runner allows.
+	Except []testreport.Test
+	// Origin is the working tree that Root stands in for, when Root is a scratch checkout.
+	Origin string
 }
 
 // Evidence is what a finished run showed about its tests.
@@ -37,6 +43,11 @@ type Evidence struct {
 	Problem string
 	// Missing is the runner that is not installed, when the output ends by saying so.
 	Missing string
+	// CutShort is set when a failure may have kept something else in the command
+	// from running or from showing, so the listed failures may not be all that is wrong.
+	CutShort bool
+	// Unproven says why the code under test may have come from Spec.Origin and not from Root.
+	Unproven string
 }
 
 // Session follows one run of a check.
@@ -125,7 +136,12 @@ func (s *Session) Finish() Evidence {
 		problem = "these results came from a cache, not from this run: " + strings.Join(cached[:min(len(cached), maxNamed)], ", ")
 	}
 	newLocator(s.spec.Root, s.spec.Dir).relocate(&all.total)
+	var unproven string
+	if s.spec.Origin != "" {
+		unproven = "the loaded code was not checked"
+	}
 	return Evidence{
+		CutShort: failureCount(all.total) > 0, Unproven: unproven,
 		Report: all.total, Source: strings.Join(all.sources, ", "), Problem: problem,
 		Missing: missingProgram(string(s.output.tail), all.total.Passed+all.total.Failed > 0),
 	}
