@@ -4,8 +4,6 @@ package process
 import (
 	"context"
 	"io"
-	"os"
-	"time"
 )
 
 // Command is a shell command line and where it runs.
@@ -13,36 +11,27 @@ type Command struct {
 	Line string
 	Dir  string
 	Env  []string
-	// Output takes stdout and stderr, interleaved. Stdin is empty.
+	// Input is all that stdin holds.
+	Input string
+	// Output takes stdout, and stderr too unless Errors is set.
 	Output io.Writer
+	Errors io.Writer
 }
-
-// drain is how long to wait for a daemon that kept the output open.
-const drain = 2 * time.Second
 
 // Run returns the command's exit code. When ctx ends first, it kills the whole
 // process tree and returns the context's error.
 func Run(ctx context.Context, command Command) (int, error) {
-	reader, writer, err := os.Pipe()
-	if err != nil {
+	var pipes pipes
+	defer pipes.close()
+	if err := pipes.open(command); err != nil {
 		return 0, err
 	}
-	defer reader.Close()
-	tree, err := start(command, writer)
-	writer.Close()
+	tree, err := start(command, &pipes)
+	pipes.closeChildEnds()
 	if err != nil {
 		return 0, err
 	}
 
-	copied := make(chan error, 1)
-	go func() {
-		_, err := io.Copy(command.Output, reader)
-		if err != nil && !os.IsTimeout(err) {
-			_, _ = io.Copy(io.Discard, reader) // a full pipe would hang the command
-			copied <- err
-		}
-		close(copied)
-	}()
 	exited := make(chan struct{})
 	go func() {
 		_ = tree.shell.Wait() // the exit code is read below
@@ -58,8 +47,7 @@ func Run(ctx context.Context, command Command) (int, error) {
 		<-exited
 	}
 	tree.release()
-	_ = reader.SetReadDeadline(time.Now().Add(drain)) // on Windows the job has ended every writer
-	if err := <-copied; err != nil {
+	if err := pipes.drain(); err != nil {
 		return 0, err
 	}
 	return exitCode(tree.shell.ProcessState), interrupted

@@ -54,3 +54,14 @@ func TestABackgroundChildNeitherHangsTheRunNorOutlivesIt(t *testing.T) {
 	}
 	testkit.Eventually(t, "the child is gone", func() bool { return testkit.Gone(strings.TrimSpace(output.String())) })
 }
+
+func TestInputAndSeparateErrors(t *testing.T) {
+	input := strings.Repeat("more than a pipe holds\n", 20_000)
+	for line, want := range map[string]string{"cat": input, "true": ""} {
+		var output, errs strings.Builder
+		command := process.Command{Line: line + "; echo err >&2", Env: os.Environ(), Input: input, Output: &output, Errors: &errs}
+		if code, err := process.Run(t.Context(), command); err != nil || code != 0 || output.String() != want || errs.String() != "err\n" {
+			t.Errorf("%s: exit %d, %v, %d bytes, %q", line, code, err, output.Len(), &errs)
+		}
+	}
+}

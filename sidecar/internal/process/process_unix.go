@@ -26,7 +26,7 @@ type tree struct {
 // for us even if we die by SIGKILL.
 const watchdogScript = `read -r group && { read -r _; kill -s KILL -- "-$group"; }`
 
-func start(command Command, output *os.File) (*tree, error) {
+func start(command Command, pipes *pipes) (*tree, error) {
 	t := &tree{
 		shell:    exec.Command("/bin/sh", "-c", command.Line),
 		marker:   "LOOPLLM_RUN_" + rand.Text() + "=1",
@@ -41,7 +41,7 @@ func start(command Command, output *os.File) (*tree, error) {
 		return nil, err
 	}
 	t.shell.Dir, t.shell.Env = command.Dir, slices.Concat(command.Env, []string{t.marker})
-	t.shell.Stdout, t.shell.Stderr = output, output
+	pipes.attach(t.shell)
 	t.shell.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	if err := t.shell.Start(); err != nil {
 		t.dismissWatchdog()

@@ -17,13 +17,14 @@ type tree struct {
 	job   windows.Handle
 }
 
-func start(command Command, output *os.File) (*tree, error) {
+func start(command Command, pipes *pipes) (*tree, error) {
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
 		return nil, err
 	}
 	t := &tree{shell: exec.Command("cmd.exe"), job: job}
-	t.shell.Dir, t.shell.Env, t.shell.Stdout, t.shell.Stderr = command.Dir, command.Env, output, output
+	t.shell.Dir, t.shell.Env = command.Dir, command.Env
+	pipes.attach(t.shell)
 	// cmd.exe has its own quoting: with /s it strips the outer quotes and keeps the rest.
 	t.shell.SysProcAttr = &syscall.SysProcAttr{CmdLine: `cmd.exe /d /s /c "` + command.Line + `"`, CreationFlags: windows.CREATE_NO_WINDOW}
 
