@@ -1,0 +1,33 @@
+package critic
+
+import (
+	"strings"
+	"unicode"
+)
+
+// Bounds on what a model's answer adds to a verdict.
+const (
+	maxDeficiencies = 5
+	maxDeficiency   = 200
+	maxFeedback     = 600
+)
+
+// clean makes untrusted text one printable line of at most limit bytes, without secrets.
+func clean(text string, limit int) string {
+	const ellipsis = "…"
+	text = strings.Join(strings.FieldsFunc(sanitise(text), func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " ")
+	if len(text) > limit {
+		return strings.ToValidUTF8(text[:limit-len(ellipsis)], "") + ellipsis
+	}
+	return text
+}
+
+func cleanDeficiencies(given []string) []string {
+	kept := []string{}
+	for _, deficiency := range given {
+		if deficiency = clean(deficiency, maxDeficiency); deficiency != "" && len(kept) < maxDeficiencies {
+			kept = append(kept, deficiency)
+		}
+	}
+	return kept
+}

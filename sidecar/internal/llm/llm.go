@@ -1,0 +1,103 @@
+// Package llm asks a language model one question, through the provider that
+// the user set up.
+package llm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+)
+
+// Prompt is one question. A MaxTokens of zero leaves the limit to the provider.
+type Prompt struct {
+	System, User string
+	MaxTokens    int
+}
+
+// Reply is a model's answer. Token counts are zero when the provider gives none.
+type Reply struct {
+	Text, Model               string
+	InputTokens, OutputTokens int
+}
+
+// Model answers prompts.
+type Model interface {
+	Complete(ctx context.Context, prompt Prompt) (Reply, error)
+}
+
+// The providers. An http or https URL also names one: an OpenAI-compatible server.
+const (
+	ProviderAgent      = "agent"
+	ProviderNone       = "none"
+	ProviderOllama     = "ollama"
+	ProviderOpenRouter = "openrouter"
+	ProviderOpenAI     = "openai"
+	ProviderCommand    = "command"
+)
+
+// maxReplyBytes bounds what is read from any provider.
+const maxReplyBytes = 1 << 20
+
+// New returns the model that the settings name. It is nil for "none", and for
+// "agent", whose model only the MCP server can reach.
+func New(settings Settings) (Model, error) {
+	if settings.Provider == "" || settings.Provider == ProviderAgent || settings.Provider == ProviderNone {
+		return nil, nil
+	}
+	build, err := builder(settings.Provider)
+	if err != nil {
+		return nil, err
+	}
+	if settings.Model == "" && settings.Provider != ProviderCommand {
+		return nil, errors.New("the critic needs a model: pass --model, or set LOOPLLM_MODEL or critic.model")
+	}
+	model, err := build(settings)
+	if err != nil {
+		return nil, err
+	}
+	if settings.Timeout <= 0 {
+		settings.Timeout = DefaultTimeout
+	}
+	return timed{model, settings.Timeout}, nil
+}
+
+func builder(provider string) (func(Settings) (Model, error), error) {
+	switch {
+	case provider == ProviderOllama:
+		return newOllama, nil
+	case provider == ProviderOpenRouter:
+		return newOpenRouter, nil
+	case provider == ProviderOpenAI, isURL(provider):
+		return newOpenAI, nil
+	case provider == ProviderCommand:
+		return newCommand, nil
+	}
+	return nil, fmt.Errorf("unknown provider %q: use agent, none, ollama, openrouter, openai, command or an http(s) URL", provider)
+}
+
+func isURL(provider string) bool {
+	return strings.HasPrefix(provider, "http://") || strings.HasPrefix(provider, "https://")
+}
+
+// timed puts one limit on a whole call, retries included.
+type timed struct {
+	model Model
+	limit time.Duration
+}
+
+func (t timed) Complete(ctx context.Context, prompt Prompt) (Reply, error) {
+	limited, cancel := context.WithTimeout(ctx, t.limit)
+	defer cancel()
+	reply, err := t.model.Complete(limited, prompt)
+	switch {
+	case err == nil:
+		return reply, nil
+	case ctx.Err() != nil:
+		return Reply{}, ctx.Err()
+	case limited.Err() != nil:
+		return Reply{}, fmt.Errorf("timed out after %s: %w", t.limit, limited.Err())
+	}
+	return Reply{}, err
+}
