@@ -2,7 +2,7 @@ package runner
 
 import "slices"
 
-// prepareCargo injects nothing: cargo's console output names every test, and
+// prepareCargo needs no reporter: cargo's console output names every test, and
 // its JSON format needs a nightly toolchain.
 func prepareCargo(l *launch) error {
 	for _, c := range l.line.callsOf("cargo") {
@@ -10,5 +10,5 @@ func prepareCargo(l *launch) error {
 			l.switchOffPlugins(c)
 		}
 	}
-	return nil
+	return l.selectCargoTests()
 }

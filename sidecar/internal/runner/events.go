@@ -17,7 +17,7 @@ const (
 
 // event is one line from a Python or Node plug-in.
 type event struct {
-	// Event is begin, test, error, incomplete, end or exit.
+	// Event is begin, test, error, incomplete, cutShort, end or exit.
 	Event string
 	// Runner and Dir come with begin, and Code with exit.
 	Runner, Dir string
@@ -26,6 +26,8 @@ type event struct {
 	Suite, Name    string
 	Outcome        testreport.Outcome
 	Message, Trace string
+	// LeftOut comes with a test that is skipped on our orders.
+	LeftOut bool
 	// File is the test's own. Line is used when Trace shows no better place.
 	File string
 	Line int
@@ -36,6 +38,7 @@ type eventRecording struct {
 	runner, dir string
 	report      testreport.Report
 	ended       bool
+	cutShort    bool
 	exitCode    int
 }
 
@@ -55,6 +58,8 @@ func (r *eventRecording) readLine(line []byte) {
 		}
 	case "incomplete":
 		r.report.Incomplete = cmp.Or(r.report.Incomplete, testreport.Message(e.Message))
+	case "cutShort":
+		r.cutShort = true
 	case "end":
 		r.ended = true
 	case "exit":
@@ -77,6 +82,9 @@ func (r *eventRecording) addTest(e event) {
 
 func (r *eventRecording) describe(e event) testreport.Test {
 	test := testreport.Test{Suite: cmp.Or(e.Suite, e.File), Name: e.Name, Outcome: e.Outcome, File: e.File}
+	if e.LeftOut {
+		test.Message = leftOutNote
+	}
 	if e.Outcome != testreport.Failed {
 		return test
 	}
@@ -105,5 +113,5 @@ func (r *eventRecording) finish() run {
 		// Such as a missed coverage threshold. A script may hide the exit code.
 		report.Incomplete = fmt.Sprintf("%s exited %d, although no test failed", runner, r.exitCode)
 	}
-	return run{source: runner, report: report}
+	return run{source: runner, report: report, cutShort: r.cutShort}
 }

@@ -17,13 +17,23 @@ const goSource = "go test -json"
 // any other through a shim. GOFLAGS would change `go list` and `go env` too,
 // and Makefiles hand it to `go build`.
 func prepareGo(l *launch) error {
+	overlay, wrapper, err := l.goSelectionFlags()
+	if err != nil {
+		return err
+	}
+	flags := "-json -count=1"
+	for _, flag := range []string{overlay, wrapper} {
+		if flag != "" {
+			flags += " " + quote(flag)
+		}
+	}
 	// In the console, direct runs could not be told from what shimmed ones print.
 	mayReachShim := !onWindows && slices.ContainsFunc(l.line.calls, func(c call) bool {
 		return !c.direct || !slices.Contains([]string{"go", "cd", "true", "echo"}, c.words[0])
 	})
 	for _, c := range l.line.callsOf("go") {
 		if at, ok := goTestFlagsPlace(c); ok && c.direct && (!mayReachShim || c.words[0] != "go") {
-			l.line.addArguments(c, at, "-json -count=1")
+			l.line.addArguments(c, at, flags)
 			l.switchOffPlugins(c)
 		}
 	}
@@ -34,7 +44,7 @@ func prepareGo(l *launch) error {
 	if err != nil {
 		return err
 	}
-	return l.shim("go", "go/go.sh", "plugins", folder)
+	return l.shim("go", "go/go.sh", "plugins", folder, "overlay", overlay, "wrapper", wrapper)
 }
 
 // goTestFlagsPlace is the word that flags may follow: -C has to come first.
@@ -55,15 +65,20 @@ func goTestFlagsPlace(c call) (at int, ok bool) {
 	return skipFolder(at), true
 }
 
-func nearGoModule(spec Spec) bool {
-	folders := foldersUpTo(spec.Dir, spec.Root)
-	entries, _ := os.ReadDir(spec.Dir)
+// goFoldersNear are the folders above dir, and those right below it.
+func goFoldersNear(dir, root string) []string {
+	folders := foldersUpTo(dir, root)
+	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
 		if entry.IsDir() {
-			folders = append(folders, filepath.Join(spec.Dir, entry.Name()))
+			folders = append(folders, filepath.Join(dir, entry.Name()))
 		}
 	}
-	return slices.ContainsFunc(folders, func(folder string) bool {
+	return folders
+}
+
+func nearGoModule(spec Spec) bool {
+	return slices.ContainsFunc(goFoldersNear(spec.Dir, spec.Root), func(folder string) bool {
 		return isFile(filepath.Join(folder, "go.mod")) || isFile(filepath.Join(folder, "go.work"))
 	})
 }

@@ -25,6 +25,9 @@ type scenario struct {
 	dir     string
 	report  string
 	env     []string
+	only *Selection
+	except []testreport.Test
+	origin string
 
 	// counts are passed, failed, skipped and errors.
 	counts [4]int
@@ -54,6 +57,7 @@ func execute(t *testing.T, project testkit.Folder, s scenario) outcome {
 	var log strings.Builder
 	inherited := slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "PYTHONPATH=") })
 	spec := Spec{Command: s.command, Root: project.Dir, Dir: project.Path(s.dir), Env: append(inherited, s.env...), Report: s.report, Scratch: scratch}
+	spec.Only, spec.Except, spec.Origin = s.only, s.except, s.origin
 	session, err := Prepare(spec, &log)
 	if err != nil {
 		t.Fatal(err)

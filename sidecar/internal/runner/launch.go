@@ -28,15 +28,25 @@ type launch struct {
 	reports []*reportFiles
 	// scripts is the text of the command and of the project files that it goes through.
 	scripts string
+	locator locator
+	// only is the selection to apply, or nil to run everything.
+	only *Selection
+	// wayBack is a path from a scratch checkout to its origin.
+	wayBack string
 }
 
 func newLaunch(spec Spec) (*launch, error) {
+	spec = redirect(spec)
 	l := &launch{
 		spec: spec, line: parseShellLine(spec.Command), env: slices.Clone(spec.Env),
-		results: filepath.Join(spec.Scratch, "results"),
+		results: filepath.Join(spec.Scratch, "results"), locator: newLocator(spec.Root, spec.Dir),
 	}
 	l.scripts = readScripts(spec, l.line)
+	l.only, l.wayBack = l.usableSelection(), l.findWayBack()
 	l.env.set(resultsVariable, l.results)
+	if err := l.writeOrders(); err != nil {
+		return nil, err
+	}
 	return l, os.MkdirAll(filepath.Join(l.results, nestedFolder), 0o700)
 }
 

@@ -41,7 +41,7 @@ func (l *ledger) addFiles(source string, reports []testreport.Report) {
 	var repeats testreport.Report
 	for _, report := range reports {
 		if 2*len(known.without(report.Tests)) > len(report.Tests) || len(l.runs) == 0 {
-			l.addRun(run{source, report})
+			l.addRun(run{source: source, report: report})
 		} else if len(report.Tests) > 0 || failureCount(report) > 0 {
 			repeats.Merge(report)
 		}

@@ -22,14 +22,14 @@ func TestLedgerCountsEachTestOnce(t *testing.T) {
 	for range 2000 {
 		var all ledger
 		own := randomReport(random, "own")
-		all.addRun(run{"pytest", own})
+		all.addRun(run{source: "pytest", report: own})
 		want, console, formats := own, own, []string{"pytest summary"}
 		console.Tests = withOutcome(own.Tests, testreport.Failed)
 		if random.IntN(2) == 0 {
 			all.addFiles(namedSource, []testreport.Report{own})
 		}
 		if nested := randomReport(random, "nested"); random.IntN(2) == 0 {
-			all.addNested(run{"pytest", nested})
+			all.addNested(run{source: "pytest", report: nested})
 			if random.IntN(2) == 0 {
 				console.Merge(nested)
 			}
@@ -54,8 +54,8 @@ func TestNestedFailuresHideNoOtherRunnersFailure(t *testing.T) {
 		"a build error": {Passed: 1, Errors: []testreport.Test{{Name: "build"}}},
 		"only a total":  {Passed: 1, Failed: 1},
 	} {
-		all := ledger{nested: []run{{"pytest", nested}}}
-		all.addRun(run{"pytest", own})
+		all := ledger{nested: []run{{source: "pytest", report: nested}}}
+		all.addRun(run{source: "pytest", report: own})
 		all.addConsole(console, []string{"pytest summary", "cargo test"})
 		if failureCount(all.total) != 1 {
 			t.Errorf("%s: got %+v", name, all.total)

@@ -19,18 +19,25 @@ type locator struct {
 	// roots are the root as given and with its links resolved, as runners print it.
 	roots []string
 	dir   string
-	// byName lists the repository's files by base name. Only a failure pays for it.
+	// byName lists the repository's files by base name. A plain green run does not pay for it.
 	byName func() map[string][]string
 }
 
 func newLocator(root, dir string) locator {
-	resolved, err := filepath.EvalSymlinks(root)
-	if err != nil {
-		resolved = root
-	}
+	resolved := resolve(root)
 	byName := sync.OnceValue(func() map[string][]string { return indexFiles(resolved) })
 	return locator{roots: []string{root, resolved}, dir: dir, byName: byName}
 }
+
+// resolve follows links, and leaves a path that does not exist as it is.
+func resolve(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	return path
+}
+
+func (l locator) resolvedRoot() string { return l.roots[1] }
 
 func (l locator) relocate(report *testreport.Report) {
 	for _, tests := range [][]testreport.Test{report.Tests, report.Errors} {

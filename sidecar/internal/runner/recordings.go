@@ -19,6 +19,8 @@ const nestedFolder = "nested"
 type run struct {
 	source string
 	report testreport.Report
+	// cutShort is set when the runner's settings let one failure hide another.
+	cutShort bool
 }
 
 // recording reads one file that a plug-in or shim writes.

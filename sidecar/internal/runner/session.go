@@ -56,7 +56,7 @@ type Session struct {
 	Command string
 	Env     []string
 
-	spec       Spec
+	launch     *launch
 	output     *lineWriter
 	console    *testreport.Console
 	recordings *recordings
@@ -86,7 +86,7 @@ func Prepare(spec Spec, log io.Writer) (*Session, error) {
 		plan.expect(named)
 	}
 	s := &Session{
-		Command: plan.line.String(), Env: plan.env, spec: spec, reports: plan.reports,
+		Command: plan.line.String(), Env: plan.env, launch: plan, reports: plan.reports,
 		console: testreport.NewConsole(), recordings: newRecordings(plan.results),
 		filtered: plan.mentions("| tail", "|tail", "| head", "|head", "| grep", "|grep"),
 	}
@@ -100,6 +100,10 @@ func (s *Session) Write(p []byte) (int, error) { return s.output.Write(p) }
 func (s *Session) readLine(line []byte) []byte {
 	if task, ok := replayedGradleTask(line); ok && len(s.replayed) < maxNamed {
 		s.replayed = append(s.replayed, task)
+	}
+	if heading, ok := s.launch.locator.qualifyCargoHeading(line); ok {
+		s.console.Line(heading)
+		return line
 	}
 	return s.console.Line(line)
 }
@@ -135,13 +139,11 @@ func (s *Session) Finish() Evidence {
 	if cached := all.total.Cached; len(cached) > 0 && problem == "" {
 		problem = "these results came from a cache, not from this run: " + strings.Join(cached[:min(len(cached), maxNamed)], ", ")
 	}
-	newLocator(s.spec.Root, s.spec.Dir).relocate(&all.total)
-	var unproven string
-	if s.spec.Origin != "" {
-		unproven = "the loaded code was not checked"
-	}
+	dropLeftOut(&all.total)
+	s.launch.locator.identify(&all.total, s.launch.spec.Origin)
+	s.launch.locator.relocate(&all.total)
 	return Evidence{
-		CutShort: failureCount(all.total) > 0, Unproven: unproven,
+		CutShort: s.launch.cutShort(&all), Unproven: s.launch.unproven(all.sources),
 		Report: all.total, Source: strings.Join(all.sources, ", "), Problem: problem,
 		Missing: missingProgram(string(s.output.tail), all.total.Passed+all.total.Failed > 0),
 	}

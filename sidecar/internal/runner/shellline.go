@@ -15,6 +15,8 @@ type shellLine struct {
 	words      []string
 	calls      []call
 	insertions []insertion
+	// opaque is set when the line has a loop, a condition or the like, whose calls are not listed.
+	opaque bool
 }
 
 // call is one simple command in the line.
@@ -49,6 +51,7 @@ func (s *shellLine) addStatements(statements []*syntax.Stmt, direct bool) {
 			s.addCall(command, direct)
 			// `exec >file` moves the output of all that follows.
 			if !direct && len(command.Args) == 1 && command.Args[0].Lit() == "exec" {
+				s.opaque = true
 				return
 			}
 		case *syntax.Subshell:
@@ -59,6 +62,9 @@ func (s *shellLine) addStatements(statements []*syntax.Stmt, direct bool) {
 			piped := command.Op == syntax.Pipe || command.Op == syntax.PipeAll
 			s.addStatements([]*syntax.Stmt{command.X}, direct && !piped)
 			s.addStatements([]*syntax.Stmt{command.Y}, direct)
+		case *syntax.DeclClause:
+		default:
+			s.opaque = true
 		}
 	}
 }

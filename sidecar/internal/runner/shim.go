@@ -15,23 +15,30 @@ func (l *launch) shim(program, script string, settings ...string) error {
 	if onWindows || original == "" {
 		return nil
 	}
+	_, err := l.putOnPath(program, script, append(settings, "real", original)...)
+	return err
+}
+
+// putOnPath installs one of our shell scripts under a name, and returns its path.
+func (l *launch) putOnPath(program, script string, settings ...string) (string, error) {
 	body, err := plugins.ReadFile("plugins/" + script)
 	if err != nil {
-		return err
+		return "", err
 	}
 	folder := filepath.Join(l.spec.Scratch, "shims", program)
 	if err := os.MkdirAll(folder, 0o700); err != nil {
-		return err
+		return "", err
 	}
 	text := "#!/bin/sh\n"
-	for pair := range slices.Chunk(append(settings, "real", original, "shims", folder), 2) {
+	for pair := range slices.Chunk(append(settings, "shims", folder), 2) {
 		text += pair[0] + "=" + quote(pair[1]) + "\n"
 	}
 	l.env.prepend("PATH", folder, ":")
 	// A process forked now would hold the file open, and running it would fail as "text file busy".
 	syscall.ForkLock.RLock()
 	defer syscall.ForkLock.RUnlock()
-	return os.WriteFile(filepath.Join(folder, program), append([]byte(text), body...), 0o700)
+	path := filepath.Join(folder, program)
+	return path, os.WriteFile(path, append([]byte(text), body...), 0o700)
 }
 
 // lookPath searches the check's PATH, which is not this process's.

@@ -1,6 +1,6 @@
 # Stands in for go on PATH. It records the JSON events of `go test` and prints
 # the usual text, which a pipe or a Makefile may parse.
-# The lines above set real, shims and plugins.
+# The lines above set real, shims, plugins, and the flags overlay and wrapper.
 
 case $PATH in *"$shims":*) PATH=${PATH%%"$shims":*}${PATH#*"$shims":} ;; esac
 case ${LOOPLLM_RESULTS:-off} in off | */nested) exec "$real" "$@" ;; esac
@@ -32,7 +32,7 @@ done
 command -v awk >/dev/null && events=$(mktemp "$LOOPLLM_RESULTS/go-XXXXXX" 2>/dev/null) ||
 	exec "$real" test -count=1 "$@"
 {
-	LOOPLLM_RESULTS=$LOOPLLM_RESULTS/nested "$real" test -json -count=1 "$@"
+	LOOPLLM_RESULTS=$LOOPLLM_RESULTS/nested "$real" test -json -count=1 ${overlay:+"$overlay"} ${wrapper:+"$wrapper"} "$@"
 	echo $? >"$events.exit"
 } | tee "$events" | LC_ALL=C awk -v style=$style -v verbose=$verbose -f "$plugins/text.awk"
 read -r code <"$events.exit" || code=1

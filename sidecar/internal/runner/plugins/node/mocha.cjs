@@ -2,6 +2,7 @@
 "use strict";
 
 const { existsSync } = require("fs");
+const orders = require("./orders.cjs");
 const { begin, describe } = require("./recording.cjs");
 
 function identify(test) {
@@ -15,8 +16,29 @@ function listen(runner, recording, dryRun) {
     const failure = { ...identify(test), ...describe(error) };
     if (test.type === "test") recording.test({ ...failure, outcome: "failed" });
     else recording.error(failure);
+    if (runner.suite.bail() || test.parent?.bail?.()) recording.cutShort();
   });
   runner.once("end", () => recording.end());
+}
+
+function prune(suite, number) {
+  suite.tests = suite.tests.filter((test) => {
+    const { file, name } = identify(test);
+    const numbered = number(file, name);
+    if (orders.leavesOutFile(file)) return false;
+    // A skipped test keeps its place, so that its namesakes keep their numbers.
+    if (orders.exceptedIn(file).includes(numbered)) test.pending = true;
+    return true;
+  });
+  for (const child of suite.suites) prune(child, number);
+}
+
+// Every file is still loaded, since any may hold hooks for all. In parallel mode none can.
+function narrow(mocha) {
+  if (orders.narrowed) mocha.options.failZero = false;
+  if (orders.except.length > 0) mocha.options.forbidPending = false;
+  if (mocha.options.parallel) mocha.files = mocha.files.filter((file) => !orders.leavesOutFile(file));
+  prune(mocha.suite, orders.numberer());
 }
 
 exports.attach = (entry) => {
@@ -45,6 +67,7 @@ exports.attach = (entry) => {
   prototype.run = function (...args) {
     const recording = recordingOf(this);
     recordings.delete(this);
+    if (recording.outermost && (orders.narrowed || orders.except.length > 0)) narrow(this);
     const runner = run.apply(this, args);
     listen(runner, recording, this.options.dryRun);
     return runner;

@@ -2,9 +2,11 @@
 // flag would clash with the project's own, and older versions refuse it.
 "use strict";
 
+const { realpathSync } = require("fs");
 const path = require("path");
 const { Readable } = require("stream");
 const { fileURLToPath } = require("url");
+const orders = require("./orders.cjs");
 const { Recording, begin, describe } = require("./recording.cjs");
 
 // The stream of events is private to Node, so it is caught at its first event.
@@ -35,7 +37,7 @@ function recordResult(recording, data, name, stderr) {
   if (data.nesting === 0 && path.resolve(data.name) === file) {
     // Node reports a file as a test when its process fails or holds no test.
     if (failure) recording.error({ file, name: "Test file failed", message: stderr || failure.message, trace: stderr });
-    else recording.test({ file, name: "(no test in this file)", outcome: "skipped" });
+    else recording.test({ file, name: "(no test in this file)", outcome: "skipped", empty: true });
   } else if (type !== "suite") {
     recording.test({ file, name, outcome: failure ? "failed" : excused ? "skipped" : "passed", ...failure });
   } else if (failure && error.failureType !== "subtestsFailed") {
@@ -66,8 +68,15 @@ function watchRunner() {
   });
 }
 
+// A test that a helper declares is reported under the helper, and any file may be the one that runs it.
+function isLeftOut(file) {
+  const inHelper = (test) => /\.[cm]?[jt]sx?$/.test(test.file) && !/[._-](test|spec)\.\w+$/.test(test.file);
+  return !orders.tests.some(inHelper) && orders.leavesOutFile(realpathSync(file));
+}
+
 // The runner takes a file that calls process.exit(0) half-way for a pass.
 function watchTestFile(events) {
+  if (path.basename(path.dirname(events)) !== "nested" && isLeftOut(process.argv[1])) process.exit(0);
   let finished = false;
   process.once("beforeExit", () => (finished = true));
   onTestEvents((type, data) => {

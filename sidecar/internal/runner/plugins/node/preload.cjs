@@ -1,4 +1,4 @@
-// Loaded into every Node process of a check. It touches only test runners.
+// Loaded into every Node process of a check. In the working tree, it touches only test runners.
 "use strict";
 
 const { realpathSync } = require("fs");
@@ -34,6 +34,7 @@ function attach() {
 }
 
 try {
+  if (require("./orders.cjs").origin) require("./origin.cjs").watch();
   attach();
 } catch {
   // The run goes on as it would have, and its console output is read instead.

@@ -6,6 +6,7 @@ const { openSync, writeSync } = require("fs");
 const { stringify } = JSON;
 const { now } = Date;
 const path = require("path");
+const { exceptedIn, leavesOutFile, numberer } = require("./orders.cjs");
 
 const MAX_TEXT = 4000;
 let started = 0;
@@ -19,6 +20,8 @@ function shorten(_key, value) {
 class Recording {
   constructor(file) {
     this.file = file;
+    this.outermost = path.basename(path.dirname(file)) !== "nested";
+    this.number = numberer();
     try {
       this.fd = openSync(file, "a");
     } catch {
@@ -31,7 +34,17 @@ class Recording {
   }
 
   test(test) {
-    this.write({ event: "test", ...test });
+    const name = this.number(test.file, test.name);
+    const excepted = test.outcome === "skipped" ? exceptedIn(test.file) : [];
+    const leftOut = excepted.includes(name) || (test.outcome === "skipped" && test.empty && leavesOutFile(test.file));
+    this.write({ event: "test", ...test, name, leftOut });
+    // A runner that skips by name takes a test's namesakes with it.
+    if (!leftOut && excepted.includes(test.name)) this.cutShort();
+  }
+
+  // Says that a failure may have hidden another.
+  cutShort() {
+    this.write({ event: "cutShort" });
   }
 
   error(error) {

@@ -5,15 +5,44 @@
 const Module = require("module");
 const path = require("path");
 const { pathToFileURL } = require("url");
+const orders = require("./orders.cjs");
 const { begin, describe } = require("./recording.cjs");
 
 const OUTCOMES = { pass: "passed", fail: "failed" };
+
+function hasCoverageGate({ coverage }) {
+  return Boolean(coverage?.enabled && coverage.thresholds);
+}
+
+// Vitest 4.1 takes a pattern for each file. It would replace the command's own.
+function skipExcepted(specification, config) {
+  const project = specification.project?.name ? `[${specification.project.name}] > ` : "";
+  const names = orders.exceptedIn(specification.moduleId).filter((name) => name.startsWith(project));
+  if (names.length === 0 || config.testNamePattern || specification.testNamePattern) return;
+  const patterns = names.map((name) => orders.escapeRegExp(name.slice(project.length)).replaceAll(" > ", " (?:> )?"));
+  specification.testNamePattern = new RegExp(`^(?!(?:${patterns.join("|")})$)`);
+}
+
+function narrow(vitest) {
+  const { config } = vitest;
+  const finder = vitest.specifications ?? vitest;
+  const { filterTestsBySource } = finder;
+  finder.filterTestsBySource = async (...args) => {
+    const all = await filterTestsBySource.apply(finder, args);
+    for (const specification of all) skipExcepted(specification, config);
+    if (hasCoverageGate(config) || config.shard) return all;
+    const kept = all.filter((specification) => !orders.leavesOutFile(specification.moduleId ?? specification[1]));
+    if (orders.narrowed && kept.length === 0) config.passWithNoTests = true;
+    return kept;
+  };
+}
 
 class Reporter {
   constructor(vitest) {
     this.vitest = vitest;
     this.recording = begin("Vitest");
     this.recorded = new Set();
+    if (this.recording.outermost && (orders.narrowed || orders.except.length > 0)) narrow(vitest);
   }
 
   onTestModuleEnd(module) {
@@ -48,6 +77,7 @@ class Reporter {
     const { state, errors = [] } = task.result || {};
     const name = titles.join(" > ");
     const failure = state === "fail" && errors.length > 0 ? describe(errors[0]) : undefined;
+    if (failure && (this.vitest.config.bail || hasCoverageGate(this.vitest.config))) this.recording.cutShort();
     if (task.tasks) {
       if (failure) this.recording.error({ file, name: name || "Test suite failed", ...failure });
       for (const child of task.tasks) this.recordTask(child, file, [...titles, child.name]);

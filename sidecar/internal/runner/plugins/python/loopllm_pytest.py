@@ -1,6 +1,8 @@
 """Registers a plug-in with every pytest run."""
 import os
 
+from loopllm_orders import EXCEPT, NARROWED
+from loopllm_pytest_selection import Selection
 from loopllm_recording import Recording
 
 
@@ -19,6 +21,8 @@ def attach(module):
             recording.end()
             raise
         config.pluginmanager.register(Plugin(config, recording), "loopllm")
+        if NARROWED or EXCEPT:
+            config.pluginmanager.register(Selection(config, recording.outermost), "loopllm-selection")
         config.add_cleanup(recording.end)
         return config
 
@@ -85,4 +89,7 @@ class Plugin:
         if self.finished < session.testscollected and not self.config.option.collectonly:
             message = "pytest stopped after %d of %d tests" % (self.finished, session.testscollected)
             self.recording.write("incomplete", message=message)
+        coverage = self.config.pluginmanager.get_plugin("_cov")
+        if session.testsfailed and coverage and coverage.options.cov_fail_under:
+            self.recording.write("cutShort")
         self.recording.write("exit", code=int(session.exitstatus))

@@ -31,7 +31,8 @@ class Recording:
         except OSError:
             self.fd = None
         os.environ["LOOPLLM_RESULTS"] = NESTED
-        if self.folder != NESTED:
+        self.outermost = self.folder != NESTED
+        if self.outermost:
             sys.dont_write_bytecode = True
         self.write("begin", runner=runner, dir=os.getcwd())
 

@@ -1,7 +1,9 @@
 """Listens to the results of unittest's text runner, which Django's also uses."""
+import os
 import sys
 import traceback
 
+from loopllm_orders import EXCEPT, NARROWED, TESTS, function_of, selects_file
 from loopllm_recording import Recording
 
 
@@ -11,6 +13,9 @@ def attach(module):
     def recorded_run(runner, suite):
         recording = Recording("unittest")
         listener = Listener(recording)
+        narrowed = recording.outermost and (NARROWED or EXCEPT)
+        if narrowed:
+            prune(suite)
         make_result = runner._makeResult
         runner._makeResult = lambda: listener.listen(make_result())
         try:
@@ -21,12 +26,33 @@ def attach(module):
         else:
             if result.shouldStop:
                 recording.write("incomplete", message="unittest stopped before its last test")
+            if narrowed:
+                result.testsRun = result.testsRun or 1  # Since Python 3.12, an empty run is an error.
             return result
         finally:
             del runner._makeResult
             recording.end()
 
     module.TextTestRunner.run = recorded_run
+
+
+def prune(suite):
+    tests = getattr(suite, "_tests", [])
+    for test in tests:
+        prune(test)
+    tests[:] = [test for test in tests if not hasattr(test, "id") or is_wanted(test)]
+
+
+def is_wanted(test):
+    if any(test.id() == "%(suite)s.%(name)s" % unwanted for unwanted in EXCEPT):
+        return False
+    # Failed imports and doctests do not say which file they come from.
+    if type(test).__module__.partition(".")[0] in ("unittest", "doctest"):
+        return True
+    files = [getattr(sys.modules.get(kind.__module__), "__file__", None) for kind in type(test).__mro__]
+    if not files[0] or any(file and selects_file(os.path.realpath(file)) for file in files):
+        return True
+    return any(test.id() == wanted["suite"] + "." + function_of(wanted["name"]) for wanted in TESTS)
 
 
 def describe(error):
