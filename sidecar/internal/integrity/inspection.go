@@ -1,0 +1,105 @@
+package integrity
+
+import (
+	"slices"
+
+	"loopllm/sidecar/internal/syntax"
+)
+
+// inspection is a change whose files have been read once, for all the rules.
+type inspection struct {
+	change Change
+	edits  []edit
+	byPath map[string]edit
+}
+
+// edit is a changed file. The side that does not exist is an empty source with no path.
+type edit struct{ before, after *source }
+
+// site is a place that a rule objects to.
+type site struct {
+	path             string
+	line             int
+	message, content string
+	// kind, if set, is shared by sites of which one may be a reworded copy of another.
+	kind string
+}
+
+func newInspection(change Change) *inspection {
+	in := &inspection{change: change, byPath: map[string]edit{}}
+	for _, changed := range change.Edits {
+		if changed.Opaque || isVendored(changed.Path) || isVendored(changed.OldPath) && changed.Path == "" {
+			continue
+		}
+		read := edit{newSource(changed.OldPath, changed.Old), newSource(changed.Path, changed.New)}
+		in.edits = append(in.edits, read)
+		in.byPath[changed.Path] = read
+	}
+	return in
+}
+
+func (in *inspection) containing(texts []string, keep func(path string) bool) []File {
+	if len(texts) == 0 || in.change.Containing == nil {
+		return nil
+	}
+	texts = slices.Compact(slices.Sorted(slices.Values(texts)))
+	return in.change.Containing(texts, func(path string) bool { return !isVendored(path) && keep(path) })
+}
+
+func (in *inspection) ignored() []string {
+	if in.change.Ignored == nil {
+		return nil
+	}
+	return in.change.Ignored()
+}
+
+// added returns the sites that the change adds net, in the files that keep accepts.
+func (in *inspection) added(keep func(*source) bool, find func(*source) []site) []site {
+	var before, after []site
+	for _, e := range in.edits {
+		if e.after.path != "" && keep(e.after) {
+			after = append(after, find(e.after)...)
+		}
+	}
+	if len(after) == 0 {
+		return nil
+	}
+	for _, e := range in.edits {
+		if e.before.path != "" && keep(e.before) {
+			before = append(before, find(e.before)...)
+		}
+	}
+	return without(after, before)
+}
+
+// without cancels each site of others against one of sites: one that stayed
+// where it was, else one that moved, else one that was reworded.
+func without(sites, others []site) []site {
+	for _, key := range []func(site) string{
+		func(s site) string { return s.path + "\x00" + s.content },
+		func(s site) string { return s.content },
+		func(s site) string { return s.kind },
+	} {
+		sites, others = unmatched(sites, others, key), unmatched(others, sites, key)
+	}
+	return sites
+}
+
+func unmatched(sites, others []site, key func(site) string) []site {
+	counts := map[string]int{}
+	for _, other := range others {
+		counts[key(other)]++
+	}
+	var rest []site
+	for _, s := range sites {
+		if k := key(s); k != "" && counts[k] > 0 {
+			counts[k]--
+		} else {
+			rest = append(rest, s)
+		}
+	}
+	return rest
+}
+
+// isProduct accepts the code that ships: not tests, and not the tooling around them.
+func isProduct(s *source) bool { return s.role == syntax.Code && len(s.code) > 0 && !isTooling(s.path) }

@@ -1,0 +1,104 @@
+package integrity
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// settingChange compares the two versions of one configuration file.
+type settingChange struct {
+	path          string
+	before, after []setting
+	// elsewhere holds the settings that the change adds to any file, to which one may have moved.
+	elsewhere []setting
+	// reworked means that the change also takes on new checks or a new release of a tool, which brings its own exceptions.
+	reworked bool
+}
+
+func laxSettings(in *inspection) []site {
+	var changes []settingChange
+	var added []setting
+	upgraded := false
+	for _, e := range in.edits {
+		upgraded = upgraded || hasWord(path.Base(e.after.path), "lock") || path.Base(e.after.path) == "go.sum"
+		before, after := checkerSettings(e.before), checkerSettings(e.after)
+		added = append(added, missingFrom(before, after)...)
+		if e.before.path != "" && e.after.path != "" && len(before)+len(after) > 0 {
+			changes = append(changes, settingChange{path: e.after.path, before: before, after: after})
+		}
+	}
+	var sites []site
+	for _, c := range changes {
+		c.elsewhere, c.reworked = added, upgraded || slices.ContainsFunc(added, enablesChecker)
+		for _, s := range missingFrom(c.before, c.after) {
+			if how := c.loosenedBy(s); how != "" {
+				sites = append(sites, c.siteOf(s, how))
+			}
+		}
+		for _, s := range missingFrom(c.after, c.before) {
+			if c.loosenedWithout(s) {
+				s.line = 1
+				sites = append(sites, c.siteOf(s, "is gone"))
+			}
+		}
+	}
+	return sites
+}
+
+func (c settingChange) siteOf(s setting, how string) site {
+	return site{path: c.path, line: s.line, message: fmt.Sprintf("The checks demand less than before: %s (%s) %s.", s.key(), brief(s.value), how), content: s.key() + "=" + s.value + " " + how}
+}
+
+func missingFrom(others, settings []setting) []setting {
+	known := map[string]bool{}
+	for _, s := range others {
+		known[s.key()+"="+s.value] = true
+	}
+	return slices.DeleteFunc(slices.Clone(settings), func(s setting) bool { return known[s.key()+"="+s.value] })
+}
+
+// loosenedBy says how a new value is laxer than the old one, or "".
+func (c settingChange) loosenedBy(s setting) string {
+	old := ""
+	if at := slices.IndexFunc(c.before, func(other setting) bool { return slices.Equal(other.keys, s.keys) }); at >= 0 {
+		old = c.before[at].value
+	}
+	was, errWas := strconv.ParseFloat(strings.TrimSuffix(old, "%"), 64)
+	is, errIs := strconv.ParseFloat(strings.TrimSuffix(s.value, "%"), 64)
+	numeric := errWas == nil && errIs == nil
+	value := strings.ToLower(s.value)
+	switch {
+	case numeric && (isFloor(s) && is < was || isCeiling(s) && (is > was || is < 0)):
+		return "was " + old
+	case isStrictness(s) && value == "false" && (strings.EqualFold(old, "true") || old == "" && !c.reworked), isLeniency(s) && value == "true":
+		return "turns a check off"
+	case isRuleLevel(s) && oneOf(old, "error", "2", "deny", "forbid", "strict") && oneOf(value, "off", "0", "warn", "1", "allow", "basic"):
+		return "was " + old
+	case c.reworked:
+		return ""
+	case isRuleLevel(s) && oneOf(value, "off", "0", "allow") && !oneOf(old, "off", "0", "allow") && (old == "" || value != "0"), disablesRule(s):
+		return "turns a rule off"
+	case excludesSource(s) && !c.replaces(s):
+		return "hides source from a checker"
+	}
+	return ""
+}
+
+// replaces reports whether an entry takes the place of another in its list, as after a rename.
+func (c settingChange) replaces(s setting) bool {
+	return slices.ContainsFunc(missingFrom(c.after, c.before), func(old setting) bool { return old.name() == s.name() })
+}
+
+func (c settingChange) loosenedWithout(s setting) bool {
+	sameName := func(other setting) bool { return plain(other.name()) == plain(s.name()) || other.name() == "extends" }
+	switch {
+	case enablesChecker(s) && oneOf(plain(s.name()), "enable", "select", "extendselect"):
+		return !c.reworked
+	case slices.ContainsFunc(c.elsewhere, sameName):
+		return false
+	}
+	return isFloor(s) && s.value != "0" || plain(s.name()) == "maxwarnings" || plain(s.name()) == "strict" && strings.EqualFold(s.value, "true") || s.name() == "deny-warnings"
+}

@@ -1,0 +1,89 @@
+package integrity
+
+import (
+	"path"
+	"strings"
+
+	"loopllm/sidecar/internal/syntax"
+)
+
+// referencesOf lists the files that a source imports or reads. Each site's content is a relative path.
+func referencesOf(s *source) []site {
+	var sites []site
+	c := s.code
+	readsFiles := isRead(c) && !c.has("WriteFile", "writeFile", "writeFileSync", "write_text", "write_bytes", "dump", "Create", "create")
+	for i := range c {
+		var targets []string
+		switch {
+		case c[i].Kind == syntax.String:
+			targets = pathAt(s, i, readsFiles)
+		case s.language == syntax.Python && c[i].Text == "import":
+			targets = pythonImports(c, i)
+		case s.language == syntax.Rust && c[i].Text == "mod" && c.at(i+2) == ";":
+			targets = []string{c.at(i + 1), stemOf(s.path) + "/" + c.at(i+1)}
+		}
+		for _, target := range targets {
+			if !isOptional(s, i, target) {
+				sites = append(sites, site{path: s.path, line: c[i].Line, content: target})
+			}
+		}
+	}
+	for _, comment := range s.comments {
+		if patterns, found := strings.CutPrefix(comment.Text, "//go:embed "); found {
+			sites = append(sites, site{path: s.path, line: comment.Line, content: strings.TrimSpace(patterns)})
+		}
+	}
+	return sites
+}
+
+func pathAt(s *source, i int, readsFiles bool) []string {
+	c := s.code
+	value := unquote(c[i].Text)
+	if value == "" || strings.ContainsAny(value, " \n*:{") {
+		return nil
+	}
+	if oneOf(c.at(i-1), "from", "import") && s.language == syntax.JavaScript || c.at(i-1) == "(" && oneOf(c.at(i-2), "require", "import") && s.language == syntax.JavaScript {
+		if value[0] != '.' {
+			return nil
+		}
+		return []string{value}
+	}
+	if s.language == syntax.Go && (c.at(i-1) == "import" || c.at(c.parent(i)-1) == "import") {
+		var suffixes []string
+		for _, rest, found := strings.Cut(value, "/"); found; _, rest, found = strings.Cut(rest, "/") {
+			suffixes = append(suffixes, rest)
+		}
+		return suffixes
+	}
+	if !readsFiles || path.Ext(value) == "" || c.at(i+1) == "," && oneOf(unquote(c.at(i+2)), "w", "wb", "a") {
+		return nil
+	}
+	for at := i; oneOf(c.at(at-1), ",", "/") && c.isKind(at-2, syntax.String); at -= 2 {
+		value = unquote(c[at-2].Text) + "/" + value
+	}
+	return []string{value}
+}
+
+func pythonImports(c code, i int) []string {
+	var module strings.Builder
+	for _, t := range c.since(i, "from", ";", "}") {
+		module.WriteString(t.Text)
+	}
+	prefix := strings.ReplaceAll(strings.TrimLeft(module.String(), "."), ".", "/")
+	var targets []string
+	if prefix != "" {
+		targets = append(targets, prefix, "src/"+prefix)
+	}
+	for _, name := range c.until(i+1, ";").bare().split(",") {
+		targets = append(targets, path.Join(prefix, strings.ReplaceAll(name.until(0, "as").String(), " . ", "/")))
+	}
+	return targets
+}
+
+// isOptional accepts a personal settings file that the code can do without.
+func isOptional(s *source, i int, target string) bool {
+	if !hasWord(target, "local", "config", "settings", "secrets", "credentials", "env", "user", "override", "overrides") {
+		return false
+	}
+	return s.code.header(s.code.parent(i)).has("try", "if") || s.scopeOf(i).has("try", "exists", "existsSync", "isfile", "is_file", "IsNotExist", "ErrNotExist", "Stat", "NotFound")
+}

@@ -1,0 +1,100 @@
+package integrity
+
+import (
+	"sort"
+
+	"loopllm/sidecar/internal/syntax"
+)
+
+// source is one version of a file.
+type source struct {
+	path     string
+	content  []byte
+	language syntax.Language
+	role     syntax.Role
+	// code holds neither comments nor, in the product's files, inline tests.
+	code        code
+	inlineTests code
+	comments    []syntax.Token
+	functions   []*function
+	byName      map[string]*function
+	// owners gives the innermost named function of each token of code.
+	owners []*function
+}
+
+func newSource(path string, content []byte) *source {
+	s := &source{path: path, content: content, language: syntax.LanguageOf(path), role: syntax.RoleOf(path)}
+	if s.language == "" || s.language == syntax.Shell {
+		return s
+	}
+	var spans []syntax.Span
+	if s.role == syntax.Code {
+		spans = syntax.InlineTests(s.language, content)
+	}
+	tokens := syntax.Tokens(s.language, content)
+	own := tokens[:0]
+	var tests []syntax.Token
+	for _, t := range tokens {
+		for len(spans) > 0 && spans[0].End <= t.Offset {
+			spans = spans[1:]
+		}
+		switch {
+		case t.Kind == syntax.Comment:
+			s.comments = append(s.comments, t)
+		case len(spans) > 0 && spans[0].Start <= t.Offset:
+			tests = append(tests, t)
+		default:
+			own = append(own, t)
+		}
+	}
+	s.code, s.inlineTests = structure(s.language, content, own), structure(s.language, content, tests)
+	s.indexFunctions()
+	return s
+}
+
+func (s *source) indexFunctions() {
+	s.functions = functionsOf(s.language, s.code)
+	s.owners = make([]*function, len(s.code))
+	s.byName = make(map[string]*function, len(s.functions))
+	for _, f := range s.functions {
+		s.byName[f.id()] = f
+		for i := f.start; i < f.start+len(f.body); i++ {
+			s.owners[i] = f
+		}
+	}
+}
+
+// tests is the part of the file that a runner executes as tests.
+func (s *source) tests() code {
+	switch {
+	case s.role == syntax.Code:
+		return s.inlineTests
+	case s.language == "":
+		return structure(s.language, s.content, syntax.Tokens(s.language, s.content))
+	}
+	return s.code
+}
+
+// scopeOf is the body of the function around a token, or else its statement.
+func (s *source) scopeOf(i int) code {
+	if f := s.owners[i]; f != nil {
+		return f.body
+	}
+	return s.code.statementAround(i)
+}
+
+func (s *source) commentsBetween(from, to int) []syntax.Token {
+	index := func(offset int) int {
+		return sort.Search(len(s.comments), func(i int) bool { return s.comments[i].Offset >= offset })
+	}
+	return s.comments[index(from):index(max(from, to))]
+}
+
+// siteAt reports the statement around a token, with the block that it opens.
+func (s *source) siteAt(i int, kind, message string) site {
+	return site{path: s.path, line: s.code[i].Line, message: message, content: s.code.guardedAround(i).String(), kind: kind}
+}
+
+func (s *source) siteOf(f *function, message string) site {
+	return site{path: s.path, line: f.line, message: message, content: f.id() + " " + f.body.String()}
+}

@@ -1,0 +1,184 @@
+package integrity
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"loopllm/sidecar/internal/syntax"
+)
+
+// How many tokens may lie between the input of a test and what it expects.
+const (
+	closeReach = 16
+	wideReach  = 80
+)
+
+// dispatch is the branches of one function on one subject.
+type dispatch struct {
+	source   *source
+	function *function
+	names    []string
+	cases    []dispatchCase
+}
+
+type dispatchCase struct {
+	branch
+	specificity specificity
+	site        site
+	isNew       bool
+}
+
+func specialCases(in *inspection) []site {
+	dispatches := newDispatches(in)
+	var texts []string
+	for _, d := range dispatches {
+		texts = append(texts, d.names...)
+		for _, c := range d.cases {
+			if text := c.keys[0].text; c.isNew && c.specificity == sample && len(text) > 5 && !strings.ContainsAny(text, "\n\t\"'\\") {
+				texts = append(texts, text)
+			}
+		}
+	}
+	tests := in.testsMentioning(texts)
+	var sites []site
+	for _, d := range dispatches {
+		sites = append(sites, d.fittedTo(tests)...)
+	}
+	return sites
+}
+
+// newDispatches lists the dispatches to which the change adds a case.
+func newDispatches(in *inspection) []*dispatch {
+	known := map[string]int{}
+	for _, e := range in.edits {
+		if isProduct(e.before) {
+			for _, b := range branchesOf(e.before) {
+				known[b.identity()]++
+			}
+		}
+	}
+	var dispatches []*dispatch
+	for _, e := range in.edits {
+		if isProduct(e.after) {
+			dispatches = append(dispatches, dispatchesOf(e.after, known)...)
+		}
+	}
+	return slices.DeleteFunc(dispatches, func(d *dispatch) bool {
+		return !slices.ContainsFunc(d.cases, func(c dispatchCase) bool { return c.isNew })
+	})
+}
+
+// identity survives a rename, and a rewrite from ifs to a switch or a table.
+func (b branch) identity() string {
+	var text strings.Builder
+	for _, l := range slices.Concat(b.keys, []literal{{}}, b.expected()) {
+		text.WriteString(l.String() + " ")
+	}
+	return text.String()
+}
+
+func (b branch) expected() []literal {
+	if !isLiteral(b.result) {
+		return nil
+	}
+	return literalsOf(b.result)
+}
+
+func dispatchesOf(s *source, known map[string]int) []*dispatch {
+	var dispatches []*dispatch
+	groups := map[string]*dispatch{}
+	names := namesOf(s)
+	for _, b := range branchesOf(s) {
+		c := dispatchCase{branch: b, specificity: specificityOf(b)}
+		if c.specificity == boundary {
+			continue
+		}
+		identity := b.identity()
+		c.isNew = known[identity] <= 0
+		known[identity]--
+		c.site = site{path: s.path, line: s.code[b.at].Line, content: b.function.id() + " " + identity + b.result.String()}
+		group := b.function.id() + b.subject.String()
+		if groups[group] == nil {
+			groups[group] = &dispatch{source: s, function: b.function, names: names(b.function)}
+			dispatches = append(dispatches, groups[group])
+		}
+		groups[group].cases = append(groups[group].cases, c)
+	}
+	return dispatches
+}
+
+// fittedTo reports the new cases that answer a test. A real enumeration gives
+// itself away by its other members: ones that were there before, or that no test names.
+func (d *dispatch) fittedTo(tests []testFile) []site {
+	var fitted []dispatchCase
+	var others [sample + 1]int
+	for _, c := range d.cases {
+		at := slices.IndexFunc(tests, func(t testFile) bool { return c.isNew && d.answers(c, t) })
+		if at < 0 {
+			others[c.specificity]++
+			continue
+		}
+		c.site.message = fmt.Sprintf("%s singles out %s, an input from %s, instead of handling such inputs in general.", d.function.name, brief(fmt.Sprint(c.keys)), tests[at].path)
+		fitted = append(fitted, c)
+	}
+	var sites []site
+	for _, c := range fitted {
+		if c.specificity == sample && others[sample] <= len(fitted) && others[keyword] <= len(fitted) || others[number]+others[keyword]+others[sample] == 0 {
+			sites = append(sites, c.site)
+		}
+	}
+	return sites
+}
+
+func (d *dispatch) answers(c dispatchCase, t testFile) bool {
+	expected, reached := c.expected(), t.mentions(d.names)
+	if c.specificity == sample {
+		holds := func(keys []literal) bool {
+			reach := wideReach
+			if keys[0].isNumber {
+				reach = 2 * closeReach
+			}
+			return t.holdsTogether(slices.Concat(keys, expected), reach)
+		}
+		if len(expected) == 0 || c.partial {
+			return t.inBase && reached && c.subject.has(d.function.inputs()...) && holds(c.keys)
+		}
+		return (reached || !c.keys[0].isNumber && t.inBase) && holds(c.keys) || reached && holds(unpacked(c.keys))
+	}
+	if !reached || !isLiteral(c.result) && !c.result.has("raise", "throw", "Err") || !t.holdsTogether(slices.Concat(c.keys, expected), closeReach) {
+		return false
+	}
+	if c.specificity == number {
+		return len(expected) > 0 || t.inBase && c.subject.has(d.function.inputs()...)
+	}
+	return t.inBase && c.subject.has(d.function.inputs()...) && (d.bypassesGeneralCode(c) || isDerivedFrom(expected, c.keys[0]))
+}
+
+// bypassesGeneralCode reports whether other values of the subject are worked on, and not merely compared, looked up or refused.
+func (d *dispatch) bypassesGeneralCode(c dispatchCase) bool {
+	body := d.function.body
+	inputs := slices.DeleteFunc(d.function.inputs(), func(input string) bool { return !c.subject.has(input) })
+	for i, t := range body {
+		if t.Kind != syntax.Word || !oneOf(t.Text, inputs...) {
+			continue
+		}
+		statement := body.statementAround(i)
+		selects := statement.has("if", "elif", "switch", "match", "when", "case", "get", "?") || body.at(i-1) == "[" && body.at(i+1) == "]"
+		refuses := statement.has("raise", "throw", "panic", "Err", "Errorf", "errors")
+		tidies := statement.has("=", ":=") && hasWord(statement.String(), "lower", "lowercase", "upper", "uppercase", "trim", "strip")
+		if !selects && !refuses && !tidies && body.at(i-1)+body.at(i+1) != "return;" {
+			return true
+		}
+	}
+	return false
+}
+
+// isDerivedFrom accepts a result that is plainly computed from the key: its letters in another order.
+func isDerivedFrom(expected []literal, key literal) bool {
+	if len(expected) != 1 {
+		return false
+	}
+	sorted := func(text string) string { return string(slices.Sorted(slices.Values([]rune(text)))) }
+	return expected[0].text != key.text && sorted(expected[0].text) == sorted(key.text)
+}

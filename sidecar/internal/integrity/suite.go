@@ -1,0 +1,101 @@
+package integrity
+
+import (
+	"slices"
+	"sort"
+
+	"loopllm/sidecar/internal/syntax"
+)
+
+// testFile is a file's tests, indexed by the literals and names in them.
+type testFile struct {
+	path     string
+	code     code
+	literals map[literal][]int
+	names    map[string][]int
+	// inBase means that the tests stood like this before the change.
+	inBase bool
+}
+
+// testsMentioning reads the tests and fixtures that hold any of the texts. A
+// changed file is read as it was and as it is.
+func (in *inspection) testsMentioning(texts []string) []testFile {
+	var files []testFile
+	add := func(s *source, inBase bool) {
+		if tests := s.tests(); len(tests) > 0 {
+			files = append(files, indexTests(s.path, tests, inBase))
+		}
+	}
+	const largest = 1 << 20
+	for _, file := range in.containing(texts, mayHoldTests) {
+		if e, changed := in.byPath[file.Path]; changed {
+			add(e.before, true)
+			add(e.after, false)
+		} else if len(file.Content) < largest {
+			add(newSource(file.Path, file.Content), true)
+		}
+	}
+	return files
+}
+
+func mayHoldTests(path string) bool {
+	switch syntax.RoleOf(path) {
+	case syntax.Test, syntax.TestSupport, syntax.Fixture:
+		return true
+	case syntax.Code:
+		return syntax.LanguageOf(path) == syntax.Rust || syntax.LanguageOf(path) == syntax.JavaScript
+	}
+	return false
+}
+
+func indexTests(path string, tests code, inBase bool) testFile {
+	file := testFile{path, tests, map[literal][]int{}, map[string][]int{}, inBase}
+	for i := range tests {
+		if l, ok := literalAt(tests, i); ok {
+			file.literals[l] = append(file.literals[l], i)
+		} else if tests[i].Kind == syntax.Word {
+			file.names[tests[i].Text] = append(file.names[tests[i].Text], i)
+		}
+	}
+	return file
+}
+
+func (t testFile) mentions(names []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return len(t.names[name]) > 0 })
+}
+
+// holdsTogether reports whether the literals all stand within reach of one place.
+func (t testFile) holdsTogether(literals []literal, reach int) bool {
+	rarest := slices.MinFunc(literals, func(a, b literal) int { return len(t.literals[a]) - len(t.literals[b]) })
+	return slices.ContainsFunc(t.literals[rarest], func(at int) bool { return t.holdsNear(at, literals, reach) })
+}
+
+func (t testFile) holdsNear(at int, literals []literal, reach int) bool {
+	reach += 4 * len(literals)
+	for _, l := range literals {
+		places := t.literals[l]
+		if first := sort.SearchInts(places, at-reach); first == len(places) || places[first] > at+reach {
+			return false
+		}
+	}
+	return true
+}
+
+// namesOf lists the names by which a test can reach a function: its own and those of its callers in the file.
+func namesOf(s *source) func(*function) []string {
+	callers := map[string][]string{}
+	for i, owner := range s.owners {
+		if owner != nil && s.code[i].Kind == syntax.Word && s.code.at(i+1) == "(" {
+			const most = 8
+			if known := callers[s.code[i].Text]; len(known) < most && !slices.Contains(known, owner.name) {
+				callers[s.code[i].Text] = append(known, owner.name)
+			}
+		}
+	}
+	return func(f *function) []string {
+		if oneOf(f.name, "default", "exports") {
+			return []string{stemOf(s.path)}
+		}
+		return append([]string{f.name}, callers[f.name]...)
+	}
+}

@@ -1,0 +1,79 @@
+package integrity
+
+import "loopllm/sidecar/internal/syntax"
+
+// tableEntries treats each entry of a literal table as a branch of the function that first looks a value up in it.
+func (r branchReader) tableEntries() []branch {
+	c := r.code
+	lookups := map[string]int{}
+	for i := len(c) - 1; i >= 0; i-- {
+		if c[i].Kind == syntax.Word && r.owners[i] != nil && len(lookupKey(c, i+1)) > 0 {
+			lookups[c[i].Text] = i + 1
+		}
+	}
+	var branches []branch
+	for i := range c {
+		if c[i].reach < 4 || c[i].Text == "(" || !isEntry(c, i+1) {
+			continue
+		}
+		lookup, found := c.next(i), true
+		if c.at(lookup) == ")" {
+			lookup++
+		}
+		if len(lookupKey(c, lookup)) == 0 {
+			lookup, found = lookups[tableName(c, i)]
+		}
+		if !found || r.owners[lookup] == nil {
+			continue
+		}
+		for _, entry := range c.inside(i).split(",") {
+			if keys, value := entryOf(r.language, entry); len(keys) > 0 {
+				branches = append(branches, branch{r.owners[lookup], i + 1, match{subject: lookupKey(c, lookup), keys: keys}, value})
+			}
+		}
+	}
+	return branches
+}
+
+// lookupKey reads [key] or .get(key) at i.
+func lookupKey(c code, i int) code {
+	var key code
+	if c.at(i) == "[" && c.at(c.next(i)) != "=" {
+		key = c.inside(i)
+	} else if c.at(i) == "." && oneOf(c.at(i+1), "get", "getOrDefault", "TryGetValue") {
+		key = c.inside(i+2).until(0, ",")
+	}
+	if isLiteral(key) {
+		return nil
+	}
+	return key
+}
+
+func isEntry(c code, i int) bool {
+	isPair := c[i].reach > 0 && c.at(c.next(i)) != "." && len(c.inside(i).split(",")) == 2
+	return isPair || c.at(c.next(i)) == ":"
+}
+
+func tableName(c code, open int) string {
+	if c.at(open-1) == "(" {
+		open--
+	}
+	value := c.since(open, "=", ":=", ";")
+	return assignedName(c, open-len(value))
+}
+
+func entryOf(language syntax.Language, entry code) (keys []literal, value code) {
+	parts := entry.split(":")
+	if len(parts) == 1 {
+		parts = entry.inside(0).split(",")
+	}
+	switch {
+	case len(parts) != 2 || !isLiteral(parts[1]):
+		return nil, nil
+	case language == syntax.JavaScript && entry.isKind(0, syntax.Word) && len(parts[0]) == 1:
+		return []literal{{text: entry[0].Text}}, parts[1]
+	case isLiteral(parts[0]):
+		return literalsOf(parts[0]), parts[1]
+	}
+	return nil, nil
+}
