@@ -25,9 +25,9 @@ type scenario struct {
 	dir     string
 	report  string
 	env     []string
-	only *Selection
-	except []testreport.Test
-	origin string
+	only    *Selection
+	except  []testreport.Test
+	origin  string
 
 	// counts are passed, failed, skipped and errors.
 	counts [4]int

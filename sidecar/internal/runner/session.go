@@ -122,6 +122,8 @@ func (s *Session) Finish() Evidence {
 	own, nested := s.recordings.finish()
 	for _, run := range own {
 		all.addRun(run)
+		// With none of its files selected, Vitest prints a banner and no summary.
+		all.filtered = all.filtered || s.launch.only != nil && run.source == "Vitest" && testCount(run.report) == 0
 	}
 	for _, run := range nested {
 		all.addNested(run)

@@ -21,24 +21,23 @@ function listen(runner, recording, dryRun) {
   runner.once("end", () => recording.end());
 }
 
-function prune(suite, number) {
+function prune(suite, number, maySkip) {
   suite.tests = suite.tests.filter((test) => {
     const { file, name } = identify(test);
     const numbered = number(file, name);
     if (orders.leavesOutFile(file)) return false;
     // A skipped test keeps its place, so that its namesakes keep their numbers.
-    if (orders.exceptedIn(file).includes(numbered)) test.pending = true;
+    if (maySkip && orders.exceptedIn(file).includes(numbered)) test.pending = true;
     return true;
   });
-  for (const child of suite.suites) prune(child, number);
+  for (const child of suite.suites) prune(child, number, maySkip);
 }
 
 // Every file is still loaded, since any may hold hooks for all. In parallel mode none can.
 function narrow(mocha) {
   if (orders.narrowed) mocha.options.failZero = false;
-  if (orders.except.length > 0) mocha.options.forbidPending = false;
   if (mocha.options.parallel) mocha.files = mocha.files.filter((file) => !orders.leavesOutFile(file));
-  prune(mocha.suite, orders.numberer());
+  prune(mocha.suite, orders.numberer(), !mocha.options.forbidPending);
 }
 
 exports.attach = (entry) => {
