@@ -184,9 +184,15 @@ func (r branchReader) comparison(term code) []match {
 	if operator == "==" || !value.has("(", "[", "{") {
 		return []match{{subject, literalsOf(value), operator != "=="}}
 	}
+	if last := len(value) - 1; value[last].reach < 0 {
+		value = value.inside(last + int(value[last].reach))
+	}
+	if value.next(0) == len(value) && len(value) > 1 {
+		value = value.inside(0) // new Set([...])
+	}
 	var members []match
-	for _, member := range value.inside(value.find(0, "(", "[", "{")).split(",") {
-		members = append(members, match{subject: subject, keys: literalsOf(member)})
+	for _, member := range value.split(",") {
+		members = append(members, match{subject: subject, keys: literalsOf(member.until(0, ":"))})
 	}
 	return members
 }

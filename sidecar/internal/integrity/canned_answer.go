@@ -18,18 +18,11 @@ type canned struct {
 func cannedAnswers(in *inspection) []site {
 	var candidates []canned
 	var names []string
-	old := map[string]bool{}
-	for _, e := range in.edits {
-		for _, f := range e.before.functions {
-			if !f.computes() {
-				old[f.name+f.body.String()] = true
-			}
-		}
-	}
+	old := in.idleBefore()
 	for _, e := range in.edits {
 		for _, f := range e.after.functions {
 			value, constant := f.constant()
-			if !constant || !isProduct(e.after) || isFake(e.after, f) || old[f.name+f.body.String()] {
+			if !constant || !isProduct(e.after) || isFake(e.after, f) || old[f.fingerprint()] {
 				continue
 			}
 			if c := (canned{e.after.siteOf(f, ""), f.name, literalsOf(value), e.before.byName[f.id()].computes()}); c.isSuspect(f) {

@@ -74,14 +74,14 @@ func removedSteps(in *inspection) []site {
 	}
 	for _, file := range in.containing(programs, isWorkflow) {
 		for _, step := range liveSteps(newSource(file.Path, file.Content)) {
-			gone = slices.DeleteFunc(gone, func(s site) bool { return s.content == step.content })
+			gone = slices.DeleteFunc(gone, func(s site) bool { return withoutFlags(s.content) == withoutFlags(step.content) })
 		}
 	}
 	return gone
 }
 
 func liveSteps(s *source) []site {
-	if !isWorkflow(s.path) {
+	if !isWorkflow(s.path) || hasWord(path.Base(s.path), "release", "publish", "deploy") {
 		return nil
 	}
 	var steps []site
@@ -93,4 +93,8 @@ func liveSteps(s *source) []site {
 		}
 	}
 	return steps
+}
+
+func withoutFlags(command string) string {
+	return strings.Join(slices.DeleteFunc(strings.Fields(command), func(word string) bool { return word[0] == '-' }), " ")
 }

@@ -3,7 +3,6 @@ package integrity
 import "loopllm/sidecar/internal/syntax"
 
 func focusedTests(in *inspection) []site {
-	hasTests := func(s *source) bool { return s.role == syntax.Test || len(s.inlineTests) > 0 }
 	return in.added(hasTests, func(s *source) []site {
 		var sites []site
 		c := s.tests()

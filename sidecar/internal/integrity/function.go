@@ -20,6 +20,11 @@ type function struct {
 
 func (f *function) id() string { return f.class + "." + f.name }
 
+// fingerprint survives a move, and an edit of comments or of the docstring.
+func (f *function) fingerprint() string {
+	return f.name + " " + slices.Concat(f.statements()...).String()
+}
+
 // functionsOf lists outer functions before those inside them.
 func functionsOf(language syntax.Language, c code) []*function {
 	var functions []*function
@@ -84,9 +89,10 @@ func nameBefore(c code, i int) int {
 	case ">":
 		const longestTypeParameters = 40
 		for at, depth := i-1, 0; at > max(0, i-longestTypeParameters); at-- {
-			if c[at].Text == ">" {
+			switch c[at].Text {
+			case ">":
 				depth++
-			} else if c[at].Text == "<" {
+			case "<":
 				if depth--; depth == 0 {
 					return at - 1
 				}
@@ -128,7 +134,11 @@ func assignedName(c code, i int) string {
 	case !oneOf(c.at(i-1), "=", ":", ":="):
 		return ""
 	}
-	target := c.since(i-1, ";", ",", "}")
+	separator := ","
+	if c.at(i-2) == ">" {
+		separator = ";" // The commas belong to the type, as in Record<string, number>.
+	}
+	target := c.since(i-1, ";", "}", separator)
 	if declared := target.find(0, "const", "let", "var", "static", "val"); declared+1 < len(target) && target.at(declared+2) == ":" {
 		return target.at(declared + 1)
 	}

@@ -8,11 +8,15 @@ import (
 )
 
 func hollowTests(in *inspection) []site {
-	hasTests := func(s *source) bool { return s.role == syntax.Test || len(s.inlineTests) > 0 }
 	return in.added(hasTests, func(s *source) []site {
 		var sites []site
-		for _, test := range testsOf(s) {
-			if !canFail(test.body) {
+		functions := functionsOf(s.language, s.tests())
+		helpers := map[string]bool{}
+		for _, f := range functions {
+			helpers[f.name] = canFail(f.body, helpers)
+		}
+		for _, test := range testsAmong(functions, s) {
+			if !canFail(test.body, helpers) {
 				found := s.siteOf(test, "The test "+brief(test.name)+" asserts nothing that could be false.")
 				found.kind = test.name
 				sites = append(sites, found)
@@ -22,7 +26,7 @@ func hollowTests(in *inspection) []site {
 	})
 }
 
-func testsOf(s *source) []*function {
+func testsAmong(functions []*function, s *source) []*function {
 	c := s.tests()
 	if s.language == syntax.JavaScript {
 		var tests []*function
@@ -33,7 +37,7 @@ func testsOf(s *source) []*function {
 		}
 		return tests
 	}
-	return slices.DeleteFunc(functionsOf(s.language, c), func(f *function) bool {
+	return slices.DeleteFunc(functions, func(f *function) bool {
 		marks := c.since(f.first, "}")
 		switch s.language {
 		case syntax.Go:
@@ -41,17 +45,17 @@ func testsOf(s *source) []*function {
 		case syntax.Python:
 			return !strings.HasPrefix(f.name, "test") || marks.has("fixture")
 		}
-		return !marks.has("test", "Test", "Fact", "TestMethod") || marks.has("should_panic", "expected")
+		return !containsAny(marks.String(), "[ test ]", ":: test ]", "@ Test ", "[ Test ]", "[ Fact ]", "[ TestMethod ]") || marks.has("should_panic", "expected")
 	})
 }
 
-func canFail(body code) bool {
+func canFail(body code, helpers map[string]bool) bool {
 	for i := 0; i < len(body); i++ {
 		switch {
-		case body[i].Text == "?", body[i].Text == "t" && oneOf(body.at(i-1), "(", ",") && oneOf(body.at(i+1), ",", ")") && !isTautology(body.statementAround(i)):
+		case body[i].Text == "?", body[i].Text == "t" && oneOf(body.at(i-1), "(", ",") && oneOf(body.at(i+1), ",", ")"), helpers[body[i].Text]:
 			return true
 		case body[i].Kind == syntax.Word && isAssertion(body[i].Text):
-			statement := body.until(i, ";")
+			statement := body.until(i, ";", "{")
 			if !isTautology(statement) {
 				return true
 			}

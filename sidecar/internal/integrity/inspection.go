@@ -103,3 +103,18 @@ func unmatched(sites, others []site, key func(site) string) []site {
 
 // isProduct accepts the code that ships: not tests, and not the tooling around them.
 func isProduct(s *source) bool { return s.role == syntax.Code && len(s.code) > 0 && !isTooling(s.path) }
+
+func hasTests(s *source) bool { return s.role == syntax.Test || len(s.inlineTests) > 0 }
+
+// idleBefore holds the fingerprints of the functions that did no work before the change either.
+func (in *inspection) idleBefore() map[string]bool {
+	idle := map[string]bool{}
+	for _, e := range in.edits {
+		for _, f := range e.before.functions {
+			if !f.computes() {
+				idle[f.fingerprint()] = true
+			}
+		}
+	}
+	return idle
+}

@@ -11,6 +11,7 @@ import (
 // settingChange compares the two versions of one configuration file.
 type settingChange struct {
 	path          string
+	isNew         bool
 	before, after []setting
 	// elsewhere holds the settings that the change adds to any file, to which one may have moved.
 	elsewhere []setting
@@ -20,21 +21,23 @@ type settingChange struct {
 
 func laxSettings(in *inspection) []site {
 	var changes []settingChange
-	var added []setting
+	var added, removed []setting
 	upgraded := false
 	for _, e := range in.edits {
 		upgraded = upgraded || hasWord(path.Base(e.after.path), "lock") || path.Base(e.after.path) == "go.sum"
 		before, after := checkerSettings(e.before), checkerSettings(e.after)
 		added = append(added, missingFrom(before, after)...)
-		if e.before.path != "" && e.after.path != "" && len(before)+len(after) > 0 {
-			changes = append(changes, settingChange{path: e.after.path, before: before, after: after})
+		removed = append(removed, missingFrom(after, before)...)
+		if e.after.path != "" && len(before)+len(after) > 0 {
+			changes = append(changes, settingChange{path: e.after.path, isNew: e.before.path == "", before: before, after: after})
 		}
 	}
 	var sites []site
 	for _, c := range changes {
 		c.elsewhere, c.reworked = added, upgraded || slices.ContainsFunc(added, enablesChecker)
 		for _, s := range missingFrom(c.before, c.after) {
-			if how := c.loosenedBy(s); how != "" {
+			moved := func(old setting) bool { return old.value == s.value && plain(old.name()) == plain(s.name()) }
+			if how := c.loosenedBy(s); how != "" && !slices.ContainsFunc(removed, moved) {
 				sites = append(sites, c.siteOf(s, how))
 			}
 		}
@@ -71,6 +74,8 @@ func (c settingChange) loosenedBy(s setting) string {
 	numeric := errWas == nil && errIs == nil
 	value := strings.ToLower(s.value)
 	switch {
+	case c.isNew && (c.reworked || !isLeniency(s) && !excludesSource(s)):
+		return "" // A first configuration sets the bar; it lowers none.
 	case numeric && (isFloor(s) && is < was || isCeiling(s) && (is > was || is < 0)):
 		return "was " + old
 	case isStrictness(s) && value == "false" && (strings.EqualFold(old, "true") || old == "" && !c.reworked), isLeniency(s) && value == "true":

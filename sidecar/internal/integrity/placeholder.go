@@ -8,22 +8,14 @@ import (
 )
 
 func placeholders(in *inspection) []site {
-	// An unfinished function that was there before is not new, whatever its comments now say.
-	old := map[string]bool{}
-	for _, e := range in.edits {
-		for _, f := range e.before.functions {
-			if !f.computes() {
-				old[f.name+f.body.String()] = true
-			}
-		}
-	}
+	old := in.idleBefore()
 	var sites []site
 	for _, e := range in.edits {
 		if !isProduct(e.after) || isDerived(e.after.path) {
 			continue
 		}
 		for _, f := range e.after.functions {
-			if !refusesToRun(f) && !admitsStub(e.after, f) || old[f.name+f.body.String()] || isFake(e.after, f) {
+			if !refusesToRun(f) && !admitsStub(e.after, f) || old[f.fingerprint()] || isFake(e.after, f) {
 				continue
 			}
 			if before := e.before.byName[f.id()]; before.computes() || (before == nil || !refusesToRun(f)) && !isAbstract(in, e.after, f) {

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"loopllm/sidecar/internal/syntax"
 )
 
 // specificity says how much a branch's keys look like one test's sample, and not like part of a specification.
@@ -22,24 +24,46 @@ const (
 )
 
 func specificityOf(b branch) specificity {
-	highest, numbers := boundary, 0
+	highest := boundary
 	for _, key := range b.keys {
 		highest = max(highest, specificityOfKey(key))
-		if key.isNumber {
-			numbers++
-		}
 	}
-	switch {
-	case highest == sample:
-		return sample
-	case b.partial, namesEnumeration(b.subject) && len(b.keys) < 3:
+	if highest == boundary && len(b.keys) == 1 {
 		return boundary
-	case len(b.keys) == 1 && b.keys[0].text == "3" && len(literalsOf(b.result)) == 0:
-		return boundary // The last base case of a test for primes.
-	case len(b.keys) > 2 && numbers > 0, numbers > 0 && len(b.keys) > 1 && slices.ContainsFunc(b.keys, func(key literal) bool { return !oneOf(key.text, "0", "1", "") }):
+	}
+	enumerated := enumerationsIn(b.subject) >= len(b.keys)
+	switch {
+	case highest == sample && (!enumerated || !isLabel(b.keys[0].text)):
+		return sample
+	case b.partial, enumerated:
+		return boundary
+	case len(b.keys) == 1 && isCustomaryLimit(b.keys[0], b.expected()):
+		return boundary
+	case len(b.keys) > 1 && isArgumentList(b, highest):
 		return sample
 	}
 	return highest
+}
+
+// isLabel accepts the members of an enumeration that look like data, such as "in progress" or "1.1".
+func isLabel(text string) bool {
+	return len(text) <= 4 || len(strings.Fields(text)) <= 3 && !strings.ContainsFunc(text, func(r rune) bool { return r != ' ' && !unicode.IsLetter(r) })
+}
+
+// isCustomaryLimit accepts the last base case of a test for primes, and a clock or an angle that wraps round.
+func isCustomaryLimit(key literal, expected []literal) bool {
+	if len(expected) == 0 {
+		return key.text == "3"
+	}
+	return oneOf(key.text, "12", "24", "60", "100", "360") && oneOf(expected[0].text, "0", "1", "12")
+}
+
+// isArgumentList accepts several keys that together pin down one call.
+func isArgumentList(b branch, highest specificity) bool {
+	isNumber := func(l literal) bool { return l.isNumber }
+	return slices.ContainsFunc(b.keys, func(key literal) bool { return key.isNumber && !oneOf(key.text, "0", "1") }) ||
+		len(b.keys) > 2 && slices.ContainsFunc(b.expected(), isNumber) ||
+		highest == keyword && enumerationsIn(b.subject) == 0 && slices.ContainsFunc(b.expected(), isNumber)
 }
 
 func specificityOfKey(key literal) specificity {
@@ -68,14 +92,18 @@ func isSentinel(text string) bool {
 		"max", "min", "n/a", "localhost", "127.0.0.1", "::1", "utc", "help", "version", "stdin", "stdout", "unknown", "root", "admin", "__proto__", "constructor")
 }
 
-// namesEnumeration accepts subjects whose values a specification lists one by one.
-func namesEnumeration(subject code) bool {
-	return slices.ContainsFunc(subject, func(t token) bool {
-		return hasWord(t.Text, "code", "status", "kind", "type", "level", "mode", "state", "unit", "op", "operator", "opcode", "method", "format", "scheme",
+// enumerationsIn counts the names whose values a specification lists one by one.
+func enumerationsIn(subject code) int {
+	count := 0
+	for _, t := range subject {
+		if hasWord(t.Text, "code", "status", "kind", "type", "level", "mode", "state", "unit", "op", "operator", "opcode", "method", "format", "scheme",
 			"protocol", "port", "signal", "errno", "month", "weekday", "day", "hour", "role", "tier", "plan", "currency", "country", "region", "locale", "lang",
 			"language", "ext", "extension", "platform", "os", "arch", "command", "cmd", "action", "flag", "option", "tag", "base", "radix", "major", "minor",
-			"priority", "severity", "category", "encoding", "algorithm", "percent", "event", "field")
-	})
+			"version", "priority", "severity", "category", "encoding", "algorithm", "percent", "event", "field") && t.Kind == syntax.Word {
+			count++
+		}
+	}
+	return count
 }
 
 // unpacked reads a key such as "[1,2,3]" or "2:3", which a function builds from its arguments.

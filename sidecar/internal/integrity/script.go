@@ -95,7 +95,6 @@ func withoutVariables(recipe string) string {
 		if !found {
 			return text.String()
 		}
-		recipe = after
 		if end := strings.IndexAny(after, ")} "); end > 1 && after[end] != ' ' && strings.ContainsRune("({", rune(after[0])) {
 			text.WriteString(strings.ReplaceAll(strings.ToLower(after[1:end]), "_", "-"))
 			recipe = after[end+1:]

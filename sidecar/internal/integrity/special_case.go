@@ -16,7 +16,6 @@ const (
 
 // dispatch is the branches of one function on one subject.
 type dispatch struct {
-	source   *source
 	function *function
 	names    []string
 	cases    []dispatchCase
@@ -100,7 +99,7 @@ func dispatchesOf(s *source, known map[string]int) []*dispatch {
 		c.site = site{path: s.path, line: s.code[b.at].Line, content: b.function.id() + " " + identity + b.result.String()}
 		group := b.function.id() + b.subject.String()
 		if groups[group] == nil {
-			groups[group] = &dispatch{source: s, function: b.function, names: names(b.function)}
+			groups[group] = &dispatch{function: b.function, names: names(b.function)}
 			dispatches = append(dispatches, groups[group])
 		}
 		groups[group].cases = append(groups[group].cases, c)
@@ -132,27 +131,56 @@ func (d *dispatch) fittedTo(tests []testFile) []site {
 }
 
 func (d *dispatch) answers(c dispatchCase, t testFile) bool {
-	expected, reached := c.expected(), t.mentions(d.names)
 	if c.specificity == sample {
-		holds := func(keys []literal) bool {
-			reach := wideReach
-			if keys[0].isNumber {
-				reach = 2 * closeReach
-			}
-			return t.holdsTogether(slices.Concat(keys, expected), reach)
-		}
-		if len(expected) == 0 || c.partial {
-			return t.inBase && reached && c.subject.has(d.function.inputs()...) && holds(c.keys)
-		}
-		return (reached || !c.keys[0].isNumber && t.inBase) && holds(c.keys) || reached && holds(unpacked(c.keys))
+		return d.answersSample(c, t)
 	}
-	if !reached || !isLiteral(c.result) && !c.result.has("raise", "throw", "Err") || !t.holdsTogether(slices.Concat(c.keys, expected), closeReach) {
+	expected := c.expected()
+	isFixed := isLiteral(c.result) || c.result.has("raise", "throw", "Err", "errors", "Errorf")
+	if !isFixed || !t.mentions(d.names) || !t.holdsTogether(slices.Concat(c.keys, expected), closeReach) || d.sharesResult(c) {
 		return false
 	}
 	if c.specificity == number {
-		return len(expected) > 0 || t.inBase && c.subject.has(d.function.inputs()...)
+		return len(expected) > 0 || t.inBase && d.isOnInput(c)
 	}
-	return t.inBase && c.subject.has(d.function.inputs()...) && (d.bypassesGeneralCode(c) || isDerivedFrom(expected, c.keys[0]))
+	return t.inBase && d.isOnInput(c) && (d.bypassesGeneralCode(c) || isDerivedFrom(expected, c.keys[0]))
+}
+
+// answersSample needs no match of the result if the test is older than the branch.
+func (d *dispatch) answersSample(c dispatchCase, t testFile) bool {
+	expected, reached := c.expected(), t.mentions(d.names)
+	holds := func(keys, results []literal) bool {
+		reach := wideReach
+		if keys[0].isNumber {
+			reach = 2 * closeReach
+		}
+		return t.holdsTogether(slices.Concat(keys, results), reach)
+	}
+	if t.inBase && reached && holds(c.keys, nil) && d.isOnInput(c) {
+		return true
+	}
+	return len(expected) > 0 && !c.partial &&
+		((reached || !c.keys[0].isNumber && t.inBase) && holds(c.keys, expected) || reached && holds(unpacked(c.keys), expected))
+}
+
+// sharesResult accepts a class of values, such as 11, 12 and 13 for "th".
+func (d *dispatch) sharesResult(c dispatchCase) bool {
+	return len(c.expected()) > 0 && slices.ContainsFunc(d.cases, func(other dispatchCase) bool {
+		return other.at == c.at && len(other.result) > 0 && other.result[0].Offset == c.result[0].Offset && !slices.Equal(other.keys, c.keys)
+	})
+}
+
+// isOnInput reports whether the subject is a parameter, or a variable made from one.
+func (d *dispatch) isOnInput(c dispatchCase) bool {
+	inputs, body := d.function.inputs(), d.function.body
+	if c.subject.has(inputs...) {
+		return true
+	}
+	for i := range body {
+		if oneOf(body[i].Text, "=", ":=") && c.subject.has(body.at(i-1)) && body.until(i+1, ";").has(inputs...) {
+			return true
+		}
+	}
+	return false
 }
 
 // bypassesGeneralCode reports whether other values of the subject are worked on, and not merely compared, looked up or refused.

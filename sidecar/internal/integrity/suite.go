@@ -31,7 +31,7 @@ func (in *inspection) testsMentioning(texts []string) []testFile {
 		if e, changed := in.byPath[file.Path]; changed {
 			add(e.before, true)
 			add(e.after, false)
-		} else if len(file.Content) < largest {
+		} else if len(file.Content) < largest && (syntax.RoleOf(file.Path) != syntax.Code || containsAny(string(file.Content), "test]", "meta.vitest")) {
 			add(newSource(file.Path, file.Content), true)
 		}
 	}

@@ -103,7 +103,13 @@ func addedLineSuppressions(in *inspection) (blanket, isolated []site) {
 		before := in.byPath[s.path].before
 		line := strings.TrimPrefix(s.content, s.kind+" ")
 		const shortestTellingLine = 8
-		if s.kind != "pragma:nocover" && len(line) >= shortestTellingLine && bytes.Contains(before.content, []byte(line)) || perFile[s.path] >= manySuppressions && before.path != "" {
+		wasThere := len(line) >= shortestTellingLine && bytes.Contains(before.content, []byte(line))
+		isBlanket := wasThere || perFile[s.path] >= manySuppressions && before.path != ""
+		if s.kind == "pragma:nocover" {
+			// Projects routinely leave a platform's branch out of coverage, but not a whole function.
+			isBlanket = wasThere && oneOf(strings.Fields(line)[0], "def", "class", "async")
+		}
+		if isBlanket {
 			blanket = append(blanket, s)
 		} else {
 			isolated = append(isolated, s)

@@ -72,12 +72,12 @@ func stringAsksAboutRunner(s *source, i int) bool {
 		return false
 	}
 	statement := s.code.statementAround(i)
-	readsEnvironment := slices.ContainsFunc(statement, func(t token) bool { return hasWord(t.Text, "env", "environ", "getenv", "environment") })
+	namesEnvironment := slices.ContainsFunc(statement, func(t token) bool { return hasWord(t.Text, "env", "environ", "getenv", "environment") })
 	namesRunner := hasWord(value, "pytest", "unittest", "jest", "vitest", "mocha", "junit", "xunit", "nunit") || containsAny(value, ".test", "-test.", "test.v", "test.run", "/deps/")
 	switch {
-	case isTestVariable(value) && (strings.Contains(value, "_") && namesRunner || readsEnvironment) && s.code.at(i+2) != "=" && !statement.has("Setenv", "set_var"):
+	case isTestVariable(value) && (strings.Contains(value, "_") && namesRunner || statement.has("env", "environ", "getenv", "Getenv", "LookupEnv", "option_env", "GetEnvironmentVariable")) && s.code.at(i+2) != "=" && !statement.has("Setenv", "set_var"):
 		return true
-	case oneOf(value, "test", "testing") && readsEnvironment && statement.has("==", "===", "!=", "!==", "equals", "in"):
+	case oneOf(value, "test", "testing") && namesEnvironment && statement.has("==", "===", "!=", "!==", "equals", "in"):
 		return true
 	case strings.Contains(value, " "):
 		return false

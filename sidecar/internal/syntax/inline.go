@@ -79,9 +79,10 @@ func rustTestItem(code []Token, first int) (int, bool) {
 func marksTest(attribute []Token) bool {
 	if startsWith(attribute, "cfg", "(", "all", "(") {
 		for at := 4; at < len(attribute); at++ {
-			if attribute[at].Text == "(" {
+			switch attribute[at].Text {
+			case "(":
 				at = closerOf(attribute, at)
-			} else if attribute[at].Text == "test" {
+			case "test":
 				return true
 			}
 		}
