@@ -70,6 +70,14 @@ func (r branchReader) resolved(value code) code {
 	return value
 }
 
+// key leaves a named number alone: it is a state or a constant of a specification.
+func (r branchReader) key(operand code) code {
+	if value := r.resolved(operand); len(value) > 2 || !value.isKind(len(value)-1, syntax.Number) {
+		return value
+	}
+	return operand
+}
+
 func (r branchReader) choiceAt(i int) ([]match, code) {
 	c := r.code
 	switch c[i].Text {
@@ -173,9 +181,9 @@ func (r branchReader) comparison(term code) []match {
 	if operator == "" {
 		return nil
 	}
-	value, subject := r.resolved(right), left
+	value, subject := r.key(right), left
 	if !isLiteral(value) {
-		value, subject = r.resolved(left), right
+		value, subject = r.key(left), right
 	}
 	// A remainder, a length or a type is a property of many inputs.
 	if !isLiteral(value) || isLiteral(subject) || subject.has("%", "len", "length", "size", "count", "Length", "Count", "typeof", "not") {

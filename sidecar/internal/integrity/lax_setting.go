@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"loopllm/sidecar/internal/syntax"
 )
 
 // settingChange compares the two versions of one configuration file.
@@ -24,7 +26,7 @@ func laxSettings(in *inspection) []site {
 	var added, removed []setting
 	upgraded := false
 	for _, e := range in.edits {
-		upgraded = upgraded || hasWord(path.Base(e.after.path), "lock") || path.Base(e.after.path) == "go.sum"
+		upgraded = upgraded || changesTools(e)
 		before, after := checkerSettings(e.before), checkerSettings(e.after)
 		added = append(added, missingFrom(before, after)...)
 		removed = append(removed, missingFrom(after, before)...)
@@ -49,6 +51,29 @@ func laxSettings(in *inspection) []site {
 		}
 	}
 	return sites
+}
+
+// changesTools reports whether the edit brings in other releases of tools, or a linter that did not run before.
+func changesTools(e edit) bool {
+	if name := path.Base(e.after.path); hasWord(name, "lock") && e.after.role == syntax.Other || name == "go.sum" {
+		return true
+	}
+	return slices.ContainsFunc(missingFrom(toolsOf(e.before), toolsOf(e.after)), func(s setting) bool { return namesChecker(s.key()) })
+}
+
+func toolsOf(s *source) []setting {
+	var tools []setting
+	if path.Base(s.path) == "package.json" {
+		tools = slices.DeleteFunc(settingsOf(s), func(entry setting) bool { return !slices.Contains(entry.keys, "devDependencies") })
+	}
+	for _, script := range scriptsOf(s) {
+		for _, c := range commandsOf(script) {
+			if purposeOf(c.words) == lints {
+				tools = append(tools, setting{keys: c.words[:1]})
+			}
+		}
+	}
+	return tools
 }
 
 func (c settingChange) siteOf(s setting, how string) site {

@@ -140,7 +140,7 @@ func (d *dispatch) answers(c dispatchCase, t testFile) bool {
 		return false
 	}
 	if c.specificity == number {
-		return len(expected) > 0 || t.inBase && d.isOnInput(c)
+		return d.isOnInput(c) && (len(expected) > 0 || t.inBase) || len(expected) > 0 && c.subject.has(".")
 	}
 	return t.inBase && d.isOnInput(c) && (d.bypassesGeneralCode(c) || isDerivedFrom(expected, c.keys[0]))
 }
