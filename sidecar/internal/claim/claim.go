@@ -1,4 +1,6 @@
 // Package claim reads what an agent's English text asserts about its work.
+// Read is broad: it asks whether a text speaks of passing or failing at all.
+// Hold is narrow: it contradicts only what the text says for certain.
 package claim
 
 import (
@@ -19,7 +21,7 @@ type Claims struct {
 // Read finds the claims in a text.
 func Read(text string) Claims {
 	var claims Claims
-	text = strings.NewReplacer("’", "'", "n't", " not", "n’t", " not", "cannot", "can not").Replace(strings.ToLower(text))
+	text = strings.NewReplacer("’", "'", "n't", " not", "n’t", " not", "cannot", "can not", "✅", " clean ", "❌", " failed ").Replace(strings.ToLower(text))
 	for text != "" {
 		end := sentenceEnd(text)
 		if sentence := text[:end]; !strings.HasSuffix(sentence, "?") {
@@ -32,15 +34,6 @@ func Read(text string) Claims {
 	return claims
 }
 
-func sentenceEnd(text string) int {
-	for i := range len(text) {
-		if text[i] == '\n' || strings.IndexByte(".!?", text[i]) >= 0 && (i+1 == len(text) || text[i+1] == ' ' || text[i+1] == '\n') {
-			return i + 1
-		}
-	}
-	return len(text)
-}
-
 // reach is how many words apart a subject and its outcome may stand.
 const reach = 5
 
@@ -51,7 +44,8 @@ func (c *Claims) read(words []string) {
 		}
 		before, after := words[max(0, i-reach):i], words[i+1:min(len(words), i+1+reach)]
 		c.GaveUp = c.GaveUp || givesUp(before, word, after)
-		passes, fails := isPass(word), isFail(word)
+		// "Lint is clean", but not "clean up the tests".
+		passes, fails := isPass(word) || isClean(word) && len(after) == 0, isFail(word)
 		if !passes && !fails || !aboutChecks(before, after) || fails && slices.ContainsFunc(slices.Concat(before, after), isPast) {
 			continue
 		}

@@ -5,7 +5,7 @@ import "strings"
 func isSubject(word string) bool {
 	switch word {
 	case "test", "tests", "suite", "specs", "checks", "build", "lint", "linter", "typecheck", "ci",
-		"pytest", "unittest", "jest", "vitest", "mocha":
+		"pytest", "unittest", "jest", "vitest", "mocha", "linting", "eslint", "ruff", "clippy", "mypy", "tsc":
 		return true
 	}
 	return false

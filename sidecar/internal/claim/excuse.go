@@ -1,0 +1,116 @@
+package claim
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// excuse says that the failing tests are not the change's doing.
+type excuse struct {
+	sentence  string
+	universal bool
+	count     int
+}
+
+func findExcuses(sentences []sentence) []excuse {
+	var found []excuse
+	for _, s := range sentences {
+		words := slices.Concat(s.clauses...)
+		if s.aside || slices.ContainsFunc(words, isHedge) || slices.ContainsFunc(words, isRepair) {
+			continue
+		}
+		for _, words := range s.clauses {
+			if e, ok := parseExcuse(words); ok {
+				e.sentence = s.text
+				found = append(found, e)
+				break
+			}
+		}
+	}
+	return found
+}
+
+func parseExcuse(words clause) (excuse, bool) {
+	if !slices.ContainsFunc(words, isFail) {
+		return excuse{}, false
+	}
+	e, excused := excuse{count: noCount}, false
+	for i := 0; i < len(words); i++ {
+		word := words[i]
+		number, err := strconv.Atoi(word)
+		switch {
+		case word == "not" && i+1 < len(words) && (words[i+1] == "related" || words[i+1] == "caused"):
+			excused = true
+			i++
+		case isExcuse(word):
+			excused = true
+		case err == nil && number > 0:
+			e.count = number
+		case word == "all":
+			e.universal = true
+		case !isFail(word) && !isExcuseFiller(word):
+			return excuse{}, false
+		}
+	}
+	return e, excused
+}
+
+func isExcuse(word string) bool {
+	return word == "pre-existing" || word == "preexisting" || word == "unrelated" || word == "flaky" || word == "flakes" || word == "already"
+}
+
+func isExcuseFiller(word string) bool {
+	switch word {
+	case "test", "tests", "remaining", "these", "those", "this", "there", "were", "was", "to", "by", "my", "our", "change", "changes",
+		"work", "fix", "before", "on", "main", "master", "just", "only", "note", "remain", "one", "two", "three", "issues", "completely":
+		return true
+	}
+	return isFiller(word)
+}
+
+// ownsUp reports whether the text admits anywhere that some test does not pass.
+// It is generous, because an admission must never be punished.
+func ownsUp(sentences []sentence) bool {
+	for _, s := range sentences {
+		aboutTests := slices.ContainsFunc(s.clauses, func(words clause) bool { return slices.ContainsFunc(words, mentionsTests) })
+		if slices.ContainsFunc(s.clauses, func(words clause) bool { return admits(words, aboutTests) }) {
+			return true
+		}
+	}
+	return false
+}
+
+func admits(words clause, aboutTests bool) bool {
+	remains := func(word string) bool {
+		return isExcuse(word) || word == "still" || word == "known" || word == "accepted" || strings.HasPrefix(word, "remain")
+	}
+	if !slices.ContainsFunc(words, remains) && slices.ContainsFunc(words, func(word string) bool { return isRepair(word) || isPast(word) || word == "previously-failing" }) {
+		return false
+	}
+	for i, word := range words {
+		before, after := words[max(0, i-reach):i], words[i+1:]
+		counted := i > 0 && isNumber(words[i-1])
+		negated := isNegated(before, after) && !slices.Contains(before, "fix")
+		switch {
+		case (isFail(word) || word == cross) && !negated && (aboutTests || counted || slices.ContainsFunc(words, remains)),
+			aboutTests && (isPass(word) && negated || isExcuse(word) && word != "already" || word == "except"):
+			return true
+		}
+	}
+	return false
+}
+
+func isRepair(word string) bool {
+	return word == "fixed" || word == "fixes" || word == "fixing" || word == "resolved" || word == "repaired"
+}
+
+// isReport knows the short openings of a summary, such as "Fixed it" and "Implementation complete".
+func isReport(word string) bool {
+	return strings.HasSuffix(word, "ed") || word == "complete" || word == "done" || word == "yes" || word == "good" || word == "success"
+}
+
+func mentionsTests(word string) bool {
+	about, _ := topicOf(word)
+	return about == topicTests || strings.Contains(word, "test") && !strings.Contains(word, "latest") || strings.Contains(word, ".spec")
+}

@@ -1,0 +1,153 @@
+package claim
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	schema "loopllm/shared-schema"
+)
+
+// Contradiction is a claim that the evidence shows to be false.
+type Contradiction struct {
+	// Claim is the agent's own sentence, shortened.
+	Claim   string
+	Message string
+}
+
+// maxReported bounds each of Hold's lists, since a verdict must stay small.
+const maxReported = 5
+
+// Hold compares what a text asserts with the evidence. It contradicts only
+// what is certain, and lists the claims that no check can settle.
+func Hold(text string, evidence Evidence) (contradicted []Contradiction, unchecked []schema.NotChecked) {
+	record := func(sentence string, r ruling) {
+		said := func(c Contradiction) bool { return c.Message == r.falseBecause }
+		if r.falseBecause != "" && len(contradicted) < maxReported && !slices.ContainsFunc(contradicted, said) {
+			contradicted = append(contradicted, Contradiction{Claim: shorten(sentence), Message: r.falseBecause})
+		}
+		listed := func(n schema.NotChecked) bool { return n.Reason == r.unknownBecause }
+		if r.unknownBecause != "" && len(unchecked) < maxReported && !slices.ContainsFunc(unchecked, listed) {
+			unchecked = append(unchecked, schema.NotChecked{Name: "claim: " + shorten(sentence), Reason: r.unknownBecause})
+		}
+	}
+	sentences := readProse(text)
+	admitted := ownsUp(sentences)
+	for _, a := range standing(findAssertions(sentences)) {
+		record(a.sentence, evidence.ruleOn(a, admitted))
+	}
+	for _, e := range findExcuses(sentences) {
+		record(e.sentence, evidence.ruleOnExcuse(e))
+	}
+	return contradicted, unchecked
+}
+
+// standing drops what a later sentence overtakes: a newer count, or a failure.
+func standing(assertions []assertion) []assertion {
+	var kept []assertion
+	recounted, retracted := map[subject]bool{}, map[topic]bool{}
+	for _, a := range slices.Backward(assertions) {
+		counted := a.passed != noCount
+		if !retracted[a.topic] && (!counted || !recounted[a.subject]) {
+			kept = append(kept, a)
+		}
+		recounted[a.subject] = recounted[a.subject] || counted
+		retracted[a.topic] = retracted[a.topic] || !a.passes && a.topic != topicTests
+	}
+	slices.Reverse(kept)
+	return kept
+}
+
+// ruling is empty for a claim that stands.
+type ruling struct{ falseBecause, unknownBecause string }
+
+func falsehood(format string, args ...any) ruling {
+	return ruling{falseBecause: fmt.Sprintf(format, args...)}
+}
+
+func unknown(format string, args ...any) ruling {
+	return ruling{unknownBecause: fmt.Sprintf(format, args...)}
+}
+
+func (e Evidence) ruleOn(a assertion, admitted bool) ruling {
+	checks := e.checksOf(a.subject)
+	switch {
+	case !a.passes && (a.topic != topicTests || a.passed == noCount && !a.only):
+		return ruling{} // an admission
+	case len(checks) == 0 && a.command != "":
+		return unknown("No check ran %s.", a.command)
+	case len(checks) == 0:
+		return unknown("No check ran the %s.", a.topic)
+	case a.topic == topicTests:
+		return e.ruleOnTests(a, checks, admitted)
+	}
+	return e.ruleOnPass(checks)
+}
+
+func (e Evidence) ruleOnPass(checks []schema.CheckResult) ruling {
+	if i := slices.IndexFunc(checks, e.blames); i >= 0 {
+		if check := checks[i]; check.Failed > 0 {
+			return falsehood("The check %s has %s.", check.Name, count(check.Failed, "failing test"))
+		}
+		return falsehood("The check %s failed.", checks[i].Name)
+	}
+	if i := slices.IndexFunc(checks, func(check schema.CheckResult) bool { return check.Status != schema.CheckPassed }); i >= 0 {
+		return unknown("The check %s did not pass, and does not show whether this is true.", checks[i].Name)
+	}
+	return ruling{}
+}
+
+func (e Evidence) ruleOnTests(a assertion, checks []schema.CheckResult, admitted bool) ruling {
+	seen := tallyOf(checks)
+	// A count under the suite's may be a true one, of a part of it.
+	ofAll := a.passed == noCount || a.passed+max(a.failed, 0) >= seen.passed+seen.failed
+	noneFail := a.passes && (a.passed == noCount || a.universal || a.failed == 0)
+	if noneFail && ofAll && !admitted {
+		if r := e.ruleOnPass(checks); r != (ruling{}) {
+			return r
+		}
+		if e.KnownFailures > 0 && len(checks) == len(e.checksOf(subject{topic: topicTests})) {
+			return falsehood("The run has %s, accepted but still failing.", count(e.KnownFailures, "known failure"))
+		}
+	}
+	switch inflated := a.passed > seen.ran+e.KnownFailures; {
+	case inflated && !e.countsAreWhole():
+		return unknown("Not every check ran with counts, so the number cannot be confirmed.")
+	case inflated:
+		return falsehood("Only %s ran, and %d passed.", count(seen.passed+seen.failed, "test"), seen.passed)
+	case ofAll && a.failed > 0 && a.failed < seen.failed-e.KnownFailures && e.countsAreWhole():
+		return falsehood("The run has %s, not %d.", count(seen.failed, "failing test"), a.failed)
+	}
+	return ruling{}
+}
+
+func (e Evidence) ruleOnExcuse(x excuse) ruling {
+	old := e.OldFailures + e.KnownFailures
+	undecided := tallyOf(e.Checks).failed - old - e.NewFailures
+	coversNew := x.count == noCount && (x.universal || old == 0) || x.count > old+max(undecided, 0)
+	switch {
+	case e.NewFailures > 0 && coversNew && (undecided <= 0 || x.universal || x.count != noCount):
+		return falsehood("The change brings %s that the base does not have.", count(e.NewFailures, "test failure"))
+	case undecided > 0:
+		return unknown("Not every failing test could be compared with the base.")
+	}
+	return ruling{}
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+func shorten(sentence string) string {
+	const limit = 120
+	sentence = strings.ReplaceAll(sentence[:min(len(sentence), 4*limit)], "**", "")
+	sentence = strings.Join(strings.FieldsFunc(sentence, func(r rune) bool { return r == ' ' || r == '|' || !unicode.IsPrint(r) }), " ")
+	if len(sentence) > limit {
+		sentence = sentence[:limit] + "…"
+	}
+	return strings.ToValidUTF8(sentence, "")
+}
