@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"time"
 
-	"loopllm/shared-schema"
+	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/llm"
 	"loopllm/sidecar/internal/secret"
 )

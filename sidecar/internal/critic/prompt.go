@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"loopllm/shared-schema"
+	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/llm"
 	"loopllm/sidecar/internal/secret"
 )

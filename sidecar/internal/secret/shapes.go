@@ -64,7 +64,7 @@ func redactPrivateKeys(text string) string {
 				if start == 0 && line[0] == '+' {
 					start++
 				}
-				if end-start >= 40 || end-start >= 4 && (line[start:end] == bare || hasPrefix(line[end:], "=\n", "==", `=\n`, `\n-----END`)) {
+				if end-start >= 40 || end-start >= 4 && (strings.Trim(line[start:end], "+") == bare || hasPrefix(line[end:], "=\n", "==", `=\n`, `\n-----END`)) {
 					return start, end
 				}
 				return 0, 0
