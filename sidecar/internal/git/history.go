@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -25,7 +26,10 @@ func (r *Repo) Commit(ctx context.Context, revision string) (string, error) {
 }
 
 // Branch is a named commit.
-type Branch struct{ Name, Commit string }
+type Branch struct {
+	Name, Commit string
+	Remote       bool
+}
 
 // DefaultBranch is the remote's default branch, else the local one. It is zero
 // if there is neither.
@@ -63,7 +67,7 @@ func (r *Repo) firstBranch(ctx context.Context, patterns []string) (Branch, erro
 			prefix, suffix, wild := strings.Cut(pattern, "*")
 			if fields[1] == pattern || wild && strings.HasPrefix(fields[1], prefix) && strings.HasSuffix(fields[1], suffix) {
 				name := strings.SplitN(fields[len(fields)-1], "/", 3)[2]
-				return Branch{Name: name, Commit: fields[0]}, nil
+				return Branch{Name: name, Commit: fields[0], Remote: strings.HasPrefix(fields[1], "refs/remotes/")}, nil
 			}
 		}
 	}
@@ -78,6 +82,22 @@ func (r *Repo) MergeBase(ctx context.Context, commit string) (string, error) {
 		args = append(args, "MERGE_HEAD")
 	}
 	return r.git.lookUp(ctx, args...)
+}
+
+// Fetched lists the commits at which a remote branch has stood through a fetch
+// or the clone, as opposed to a push from here.
+func (r *Repo) Fetched(ctx context.Context, branch Branch) ([]string, error) {
+	records, err := r.git.records(ctx, "log", "-z", "--walk-reflogs", "--max-count=1000", "--format=%H %gs", "refs/remotes/"+branch.Name, "--")
+	if len(records) == 0 {
+		return []string{branch.Commit}, err // a clone logs nothing for it
+	}
+	var commits []string
+	for _, record := range records {
+		if commit, action, _ := strings.Cut(record, " "); strings.HasPrefix(action, "fetch") || strings.HasPrefix(action, "pull") {
+			commits = append(commits, commit)
+		}
+	}
+	return commits, err
 }
 
 // Ancestor is a commit and its tree.
@@ -131,4 +151,13 @@ func (r *Repo) MovesSince(ctx context.Context, commit string, at time.Time) ([]M
 		moves = append(moves, Move{To: id, Imported: imported})
 	}
 	return nil, false, nil
+}
+
+// Activity is a value that changes whenever HEAD is moved or reset, as by a stash or a checkout.
+func (r *Repo) Activity() int64 {
+	info, err := os.Stat(filepath.Join(r.gitDir, "logs", "HEAD"))
+	if err != nil {
+		return 0
+	}
+	return info.Size()
 }

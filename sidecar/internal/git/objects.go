@@ -37,6 +37,8 @@ type Change struct {
 	Added     bool
 	Deleted   bool
 	Submodule bool
+	// Content identifies both versions.
+	Content string
 }
 
 // Diff compares two commits or trees. An empty from stands for the empty tree.
@@ -44,11 +46,9 @@ func (o *Objects) Diff(ctx context.Context, from, to string) ([]Change, error) {
 	if from == to {
 		return nil, nil
 	}
-	if from == "" {
-		var err error
-		if from, err = o.git.line(ctx, "hash-object", "-t", "tree", "--stdin"); err != nil {
-			return nil, err
-		}
+	from, err := o.orEmptyTree(ctx, from)
+	if err != nil {
+		return nil, err
 	}
 	records, err := o.git.records(ctx, "diff-tree", "-r", "-z", "--raw", "--no-renames", "--ignore-submodules=none", from, to, "--")
 	var changes []Change
@@ -57,7 +57,7 @@ func (o *Objects) Diff(ctx context.Context, from, to string) ([]Change, error) {
 		fields := strings.Fields(records[i][1:])
 		if path := records[i+1]; path != AuditFile {
 			changes = append(changes, Change{
-				Path: path, Added: fields[4] == "A", Deleted: fields[4] == "D",
+				Path: path, Content: fields[2] + fields[3], Added: fields[4] == "A", Deleted: fields[4] == "D",
 				Submodule: fields[0] == gitlinkMode || fields[1] == gitlinkMode,
 			})
 		}
@@ -65,8 +65,20 @@ func (o *Objects) Diff(ctx context.Context, from, to string) ([]Change, error) {
 	return changes, err
 }
 
-// ReadFile returns a file of a commit or tree.
-func (o *Objects) ReadFile(ctx context.Context, tree, path string) ([]byte, error) {
-	content, err := o.git.pipe(ctx, "", "cat-file", "blob", tree+":"+path)
-	return []byte(content), err
+// TreeOf resolves a commit or tree to a tree.
+func (o *Objects) TreeOf(ctx context.Context, id string) (string, error) {
+	return o.git.line(ctx, "rev-parse", "--verify", id+"^{tree}")
+}
+
+// Has reports whether a tree has a file or folder.
+func (o *Objects) Has(ctx context.Context, tree, path string) (bool, error) {
+	id, err := o.git.lookUp(ctx, "rev-parse", "--quiet", "--verify", tree+":"+path)
+	return id != "", err
+}
+
+func (o *Objects) orEmptyTree(ctx context.Context, id string) (string, error) {
+	if id != "" {
+		return id, nil
+	}
+	return o.git.line(ctx, "hash-object", "-t", "tree", "--stdin")
 }

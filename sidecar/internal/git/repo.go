@@ -63,6 +63,14 @@ func exists(path string) bool {
 	return err == nil
 }
 
+// MainRoot is the clone's first working tree if this is a later one, else "".
+func (r *Repo) MainRoot() string {
+	if r.gitDir == r.CommonDir || filepath.Base(r.CommonDir) != ".git" {
+		return ""
+	}
+	return filepath.Dir(r.CommonDir)
+}
+
 // RemoteURL is the URL of origin, else of the first remote, else "".
 func (r *Repo) RemoteURL(ctx context.Context) (string, error) {
 	remotes, err := r.git.configValues(ctx, `^remote\..*\.url$`)
@@ -81,3 +89,21 @@ func (r *Repo) Files(ctx context.Context) ([]string, error) {
 
 // isNestedRepository recognises the one kind of folder that ls-files lists whole.
 func isNestedRepository(listed string) bool { return strings.HasSuffix(listed, "/") }
+
+// Ignored lists what exists but is ignored. A wholly ignored folder is one entry that ends in a slash.
+func (r *Repo) Ignored(ctx context.Context) ([]string, error) {
+	return r.git.records(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+}
+
+// User is who git says is at the keyboard, or "".
+func (r *Repo) User(ctx context.Context) (string, error) {
+	name, err := r.git.lookUp(ctx, "config", "user.name")
+	if err != nil {
+		return "", err
+	}
+	email, err := r.git.lookUp(ctx, "config", "user.email")
+	if email != "" {
+		name += " <" + email + ">"
+	}
+	return strings.TrimSpace(name), err
+}

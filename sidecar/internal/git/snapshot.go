@@ -2,14 +2,9 @@ package git
 
 import (
 	"context"
-	"errors"
-	"io"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -30,13 +25,12 @@ func (o *Objects) Snapshot(ctx context.Context, leaveOut func(path string) bool)
 
 // snapshot takes the prefix of a submodule's paths in the outermost repository.
 func (o *Objects) snapshot(ctx context.Context, prefix string, leaveOut func(string) bool) (Snapshot, error) {
-	scratch, err := os.MkdirTemp(o.dir, indexPrefix)
+	index, err := o.newIndex()
 	if err != nil {
 		return Snapshot{}, err
 	}
-	defer os.RemoveAll(scratch)
-	index, err := o.copyIndex(scratch)
-	if err != nil {
+	defer index.remove()
+	if err := index.copyFrom(filepath.Join(o.repo.gitDir, "index")); err != nil {
 		return Snapshot{}, err
 	}
 	found, err := index.scan(ctx)
@@ -71,60 +65,6 @@ func (o *Objects) snapshot(ctx context.Context, prefix string, leaveOut func(str
 	// --missing-ok keeps a partial clone from fetching blobs it doesn't need.
 	snapshot.Tree, err = index.line(ctx, "write-tree", "--missing-ok")
 	return snapshot, err
-}
-
-const indexPrefix = "index-"
-
-// RemoveAbandoned clears the private indexes that killed processes left behind.
-func (o *Objects) RemoveAbandoned() {
-	entries, _ := os.ReadDir(o.dir)
-	for _, entry := range entries {
-		info, err := entry.Info()
-		if err == nil && strings.HasPrefix(entry.Name(), indexPrefix) && time.Since(info.ModTime()) > time.Hour {
-			os.RemoveAll(filepath.Join(o.dir, entry.Name()))
-		}
-	}
-}
-
-// privateIndex is a copy of the user's index that git may change.
-type privateIndex struct{ client }
-
-func (o *Objects) copyIndex(scratch string) (privateIndex, error) {
-	path := filepath.Join(scratch, "index")
-	index := privateIndex{o.git.withEnv("GIT_INDEX_FILE="+path).withSettings(
-		// Take no shortcut that could miss an edit.
-		"core.trustCtime=true", "core.checkStat=default", "core.ignoreStat=false", "core.untrackedCache=false",
-		// Write nothing into the repository and run none of its hooks.
-		"core.splitIndex=false", "core.hooksPath="+scratch, "lfs.storage="+filepath.Join(o.dir, "lfs"),
-		"index.sparse=false", "index.skipHash=true", "core.safecrlf=false",
-	)}
-	source, err := os.Open(filepath.Join(o.repo.gitDir, "index"))
-	if errors.Is(err, fs.ErrNotExist) {
-		return index, nil
-	} else if err != nil {
-		return index, err
-	}
-	defer source.Close()
-	info, err := source.Stat()
-	if err != nil {
-		return index, err
-	}
-	target, err := os.Create(path)
-	if err != nil {
-		return index, err
-	}
-	_, err = io.Copy(target, source)
-	// Git reads the content of files as new as the index, since their times
-	// prove nothing. A copy with a later time would switch that off.
-	return index, errors.Join(err, target.Close(), os.Chtimes(path, info.ModTime(), info.ModTime()))
-}
-
-func (x privateIndex) update(ctx context.Context, paths []string, flags ...string) error {
-	if len(paths) == 0 {
-		return nil
-	}
-	_, err := x.pipe(ctx, strings.Join(paths, "\x00")+"\x00", slices.Concat([]string{"update-index"}, flags, []string{"-z", "--stdin"})...)
-	return err
 }
 
 // differences is how the working tree differs from an index.

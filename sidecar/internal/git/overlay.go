@@ -1,0 +1,77 @@
+package git
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+)
+
+// Overlay is changes to lay on a tree.
+type Overlay struct {
+	// Copy maps a path to the path in another tree whose file it takes.
+	Copy   map[string]string
+	Write  map[string][]byte
+	Remove []string
+}
+
+type entry struct{ mode, id string }
+
+func (o *Objects) entries(ctx context.Context, tree string) (map[string]entry, error) {
+	records, err := o.git.records(ctx, "ls-tree", "-r", "-z", "--full-tree", tree)
+	entries := make(map[string]entry, len(records))
+	for _, record := range records {
+		// "mode type id", a tab, and the path.
+		head, path, _ := strings.Cut(record, "\t")
+		fields := strings.Fields(head)
+		entries[path] = entry{mode: fields[0], id: fields[2]}
+	}
+	return entries, err
+}
+
+// Overlay returns the tree that results from laying changes on one. Copies come from other.
+func (o *Objects) Overlay(ctx context.Context, tree, other string, overlay Overlay) (string, error) {
+	own, err := o.entries(ctx, tree)
+	if err != nil {
+		return "", err
+	}
+	others, err := o.entries(ctx, other)
+	if err != nil {
+		return "", err
+	}
+	var lines strings.Builder
+	set := func(path string, to entry) {
+		own[path] = to
+		fmt.Fprintf(&lines, "%s %s\t%s\x00", to.mode, to.id, path)
+	}
+	// Removals first, so that a file may take the place of a folder.
+	for _, path := range overlay.Remove {
+		set(path, entry{mode: "0", id: strings.Repeat("0", len(tree))})
+		delete(own, path)
+	}
+	for path, source := range overlay.Copy {
+		if from, found := others[source]; found {
+			set(path, from)
+		}
+	}
+	for path, content := range overlay.Write {
+		id, err := o.git.pipe(ctx, string(content), "hash-object", "-w", "--stdin")
+		if err != nil {
+			return "", err
+		}
+		set(path, entry{mode: cmp.Or(own[path].mode, "100644"), id: strings.TrimSpace(id)})
+	}
+
+	index, err := o.newIndex()
+	if err != nil {
+		return "", err
+	}
+	defer index.remove()
+	if _, err := index.line(ctx, "read-tree", "--no-sparse-checkout", tree); err != nil {
+		return "", err
+	}
+	if _, err := index.pipe(ctx, lines.String(), "update-index", "-z", "--index-info"); err != nil {
+		return "", err
+	}
+	return index.line(ctx, "write-tree", "--missing-ok")
+}
