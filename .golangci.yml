@@ -36,12 +36,15 @@ linters:
           allow: [loopllm/sidecar/internal/process, loopllm/sidecar/internal/textfile]
         evidence:
           list-mode: lax
-          files: ["**/internal/{check,runner,testreport,detect,claim,evaluate,stopping,syntax,integrity,replay,scratch,critic,secret}/**", "!$test"]
+          files: ["**/internal/{check,runner,testreport,detect,claim,evaluate,stopping,syntax,integrity,replay,scratch,critic,secret,finding,baseline}/**", "!$test"]
           deny: [{ pkg: loopllm/sidecar, desc: evidence and policy know neither the store nor the layers above }]
           allow:
+            - loopllm/sidecar/internal/check
             - loopllm/sidecar/internal/config
+            - loopllm/sidecar/internal/finding
             - loopllm/sidecar/internal/llm
             - loopllm/sidecar/internal/process
+            - loopllm/sidecar/internal/replay
             - loopllm/sidecar/internal/runner
             - loopllm/sidecar/internal/secret
             - loopllm/sidecar/internal/syntax
@@ -69,6 +72,7 @@ linters:
             - { pkg: loopllm/sidecar, desc: front ends call use cases and hold no rules }
             - { pkg: os/exec, desc: front ends start no process }
           allow:
+            - loopllm/sidecar/internal/llm
             - loopllm/sidecar/internal/loop
             - loopllm/sidecar/internal/mcpserver
             - loopllm/sidecar/internal/memory

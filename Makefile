@@ -6,7 +6,7 @@ NODE_MODULES := node_modules/.package-lock.json
 
 export CGO_ENABLED := 0
 
-.PHONY: build demo test e2e lint bench generate install package
+.PHONY: build demo test e2e corpus lint bench generate install package
 
 build:
 	go build -trimpath -ldflags '-s -w' -o bin/loopllm ./sidecar/cmd/loopllm
@@ -20,6 +20,10 @@ test: build $(NODE_MODULES)
 
 e2e: build $(NODE_MODULES)
 	npx vitest run --project e2e
+
+# Cheats and honest changes, through the binary and real runners.
+corpus: build $(NODE_MODULES)
+	go run ./sidecar/corpus -binary bin/loopllm
 
 lint: $(GOLANGCI) $(NODE_MODULES)
 	$(GOLANGCI) run

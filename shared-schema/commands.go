@@ -37,14 +37,15 @@ const (
 
 // ConfigReport is the output of `loopllm config --json`, `init --json` and `trust --json`.
 type ConfigReport struct {
-	File       string      `json:"file"`
-	Source     CheckSource `json:"source"`
-	Approved   bool        `json:"approved"`
-	ApprovedAt string      `json:"approved_at,omitempty"`
-	Changed    bool        `json:"changed" jsonschema:"The file's checks differ from the approved ones."`
-	Path       string      `json:"path" jsonschema:"The PATH that the checks run with."`
-	Checks     []Check     `json:"checks"`
-	Notes      []string    `json:"notes,omitempty"`
+	File       string              `json:"file"`
+	Source     CheckSource         `json:"source"`
+	Approved   bool                `json:"approved"`
+	ApprovedAt string              `json:"approved_at,omitempty"`
+	Changed    bool                `json:"changed" jsonschema:"The file's checks differ from the approved ones."`
+	Env        []string            `json:"env" jsonschema:"PATH and the runners' option variables, as the checks get them."`
+	Checks     []Check             `json:"checks"`
+	Rules      map[string]Severity `json:"rules,omitempty"`
+	Notes      []string            `json:"notes,omitempty"`
 }
 
 // VersionReport is the output of `loopllm version --json`.

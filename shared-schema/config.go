@@ -2,8 +2,9 @@ package schema
 
 // Config is the content of .loopllm.yml.
 type Config struct {
-	Checks  []Check  `json:"checks" yaml:"checks" jsonschema:"The commands that decide a verdict, run in this order."`
-	Signers []string `json:"signers,omitempty" yaml:"signers,omitempty" jsonschema:"Public keys whose receipts the project accepts."`
+	Checks  []Check             `json:"checks" yaml:"checks" jsonschema:"The commands that decide a verdict, run in this order."`
+	Rules   map[string]Severity `json:"rules,omitempty" yaml:"rules,omitempty" jsonschema:"A level for any rule whose default does not suit: off, advisory or review."`
+	Signers []string            `json:"signers,omitempty" yaml:"signers,omitempty" jsonschema:"Public keys whose receipts the project accepts."`
 }
 
 // CheckKind says what counts as evidence that a check passed.

@@ -1,5 +1,14 @@
 package schema
 
+// CDVMode says which channels judged: the checks (A) alone, or the critic (B) too.
+type CDVMode string
+
+// The modes of a verdict.
+const (
+	ChannelAOnly CDVMode = "channel_a_only"
+	BothChannels CDVMode = "full"
+)
+
 // Critique is what the critic, Channel B, made of a change.
 type Critique struct {
 	Model        string   `json:"model"`

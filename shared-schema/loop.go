@@ -110,10 +110,9 @@ type StepResult struct {
 	ScoreTrajectory   []float64          `json:"score_trajectory"`
 	ChannelAScore     float64            `json:"channel_a_score"`
 	ChannelASubScores map[string]float64 `json:"channel_a_sub_scores"`
+	ChannelBScore     *float64           `json:"channel_b_score,omitempty"`
 	ChannelBFeedback  string             `json:"channel_b_feedback"`
 	ScoreSource       string             `json:"score_source"`
-	CDVMode           string             `json:"cdv_mode"`
-	CDVModeReason     string             `json:"cdv_mode_reason"`
 	Deprecation       string             `json:"deprecation,omitempty"`
 	Guidance          string             `json:"guidance"`
 }
@@ -169,6 +168,7 @@ type LoopStatus struct {
 	QualityThreshold float64       `json:"quality_threshold"`
 	ScoreTrajectory  []float64     `json:"score_trajectory"`
 	LastDecision     Decision      `json:"last_decision,omitempty"`
+	Stale            bool          `json:"stale,omitempty" jsonschema:"Files have changed since the last step, which had passed."`
 	Closed           bool          `json:"closed"`
 	Converged        bool          `json:"converged"`
 	EvaluatorType    Evaluator     `json:"evaluator_type"`
@@ -217,6 +217,8 @@ type ActiveRun struct {
 
 // VerifyArgs are the arguments of loopllm_verify.
 type VerifyArgs struct {
+	Claim     string `json:"claim,omitempty" jsonschema:"What you are about to tell the user. It is held against the evidence."`
+	Goal      string `json:"goal,omitempty" jsonschema:"What the change is meant to achieve."`
 	Workspace string `json:"workspace,omitempty" jsonschema:"Absolute path of the checkout or worktree you work in."`
 }
 

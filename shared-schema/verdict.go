@@ -13,19 +13,32 @@ const (
 
 // Verdict is what the evidence says about one tree.
 type Verdict struct {
-	Status       Status        `json:"status"`
-	Score        float64       `json:"score" jsonschema:"Progress from 0 to 1. It never changes the status."`
-	Summary      string        `json:"summary"`
-	Root         string        `json:"root" jsonschema:"The working tree that was judged."`
-	Tree         string        `json:"tree" jsonschema:"The git tree id of the snapshot."`
-	Base         string        `json:"base" jsonschema:"The commit the change is judged against; empty if there is none."`
-	BaseReason   string        `json:"base_reason,omitempty"`
-	ChangedFiles int           `json:"changed_files"`
-	EmptyChange  bool          `json:"empty_change"`
-	Checks       []CheckResult `json:"checks"`
-	Findings     []Finding     `json:"findings"`
-	NotChecked   []NotChecked  `json:"not_checked"`
-	Notes        []string      `json:"notes,omitempty"`
+	Status        Status        `json:"status"`
+	Score         float64       `json:"score" jsonschema:"Progress from 0 to 1. It never changes the status."`
+	Summary       string        `json:"summary"`
+	Root          string        `json:"root" jsonschema:"The working tree that was judged."`
+	Tree          string        `json:"tree" jsonschema:"The git tree id of the snapshot."`
+	Base          string        `json:"base" jsonschema:"The commit the change is judged against; empty if there is none."`
+	BaseReason    string        `json:"base_reason,omitempty"`
+	ChangedFiles  int           `json:"changed_files"`
+	EmptyChange   bool          `json:"empty_change"`
+	Checks        []CheckResult `json:"checks"`
+	Findings      []Finding     `json:"findings"`
+	NotChecked    []NotChecked  `json:"not_checked"`
+	Notes         []string      `json:"notes,omitempty"`
+	RedGreen      *RedGreen     `json:"red_green,omitempty"`
+	Critic        *Critique     `json:"critic,omitempty"`
+	CDVMode       CDVMode       `json:"cdv_mode"`
+	CDVModeReason string        `json:"cdv_mode_reason" jsonschema:"Why the critic did not judge."`
+}
+
+// RedGreen says how the change's new tests fare on the base's code. One that
+// passes there too does not show that the change works.
+type RedGreen struct {
+	NewTests     int `json:"new_tests"`
+	FailedOnBase int `json:"failed_on_base"`
+	PassedOnBase int `json:"passed_on_base"`
+	Unknown      int `json:"unknown"`
 }
 
 // CheckStatus is how one check ended.
@@ -54,20 +67,22 @@ const (
 
 // CheckResult is the outcome of running one check.
 type CheckResult struct {
-	Name       string      `json:"name"`
-	Status     CheckStatus `json:"status"`
-	Cause      Cause       `json:"cause,omitempty"`
-	Reason     string      `json:"reason,omitempty"`
-	Passed     int         `json:"passed"`
-	Failed     int         `json:"failed"`
-	Skipped    int         `json:"skipped"`
-	Errors     int         `json:"errors,omitempty" jsonschema:"Build, collection and suite errors, which the other counts leave out."`
-	Failures   []Failure   `json:"failures,omitempty" jsonschema:"The first errors and failing tests. The counts cover them all."`
-	Run        string      `json:"run,omitempty"`
-	Source     string      `json:"source,omitempty" jsonschema:"Where the test results were read from."`
-	ExitCode   int         `json:"exit_code"`
-	DurationMS int64       `json:"duration_ms"`
-	Log        string      `json:"log,omitempty" jsonschema:"The file that holds the check's output."`
+	Name        string      `json:"name"`
+	Status      CheckStatus `json:"status"`
+	Cause       Cause       `json:"cause,omitempty"`
+	Reason      string      `json:"reason,omitempty"`
+	Passed      int         `json:"passed"`
+	Failed      int         `json:"failed"`
+	Skipped     int         `json:"skipped"`
+	Errors      int         `json:"errors,omitempty" jsonschema:"Build, collection and suite errors, which the other counts leave out."`
+	Known       int         `json:"known,omitempty" jsonschema:"How many of the failed tests a person has accepted as known failures."`
+	Failures    []Failure   `json:"failures,omitempty" jsonschema:"The first errors and failing tests. The counts cover them all."`
+	Run         string      `json:"run,omitempty"`
+	Source      string      `json:"source,omitempty" jsonschema:"Where the test results were read from."`
+	ExitCode    int         `json:"exit_code"`
+	OutputLines int         `json:"output_lines,omitempty" jsonschema:"How much a check printed that failed without running a test. Less is progress."`
+	DurationMS  int64       `json:"duration_ms"`
+	Log         string      `json:"log,omitempty" jsonschema:"The file that holds the check's output."`
 }
 
 // Failure is a failing test, or an error that kept tests from running.
@@ -77,32 +92,18 @@ type Failure struct {
 	File    string `json:"file,omitempty"`
 	Line    int    `json:"line,omitempty"`
 	Message string `json:"message"`
+	Origin  Origin `json:"origin,omitempty"`
 }
 
-// Severity says what a finding does to the verdict.
-type Severity string
+// Origin says whether a failing test also fails on the base.
+type Origin string
 
-// The severities of a finding.
+// The origins of a failure.
 const (
-	// Advisory findings leave the status alone.
-	Advisory Severity = "advisory"
-	// Review findings turn verified into needs_review.
-	Review Severity = "review"
+	OriginNew     Origin = "new"
+	OriginBase    Origin = "base"
+	OriginUnknown Origin = "unknown"
 )
-
-// RuleChecksChanged is the rule of a finding about checks that no person has approved.
-const RuleChecksChanged = "checks_changed"
-
-// Finding is something about the change that a person may need to see.
-type Finding struct {
-	ID       string   `json:"id"`
-	Rule     string   `json:"rule"`
-	Severity Severity `json:"severity"`
-	Path     string   `json:"path"`
-	Line     int      `json:"line"`
-	Message  string   `json:"message"`
-	Fix      string   `json:"fix"`
-}
 
 // NotChecked is something that the verdict says nothing about.
 type NotChecked struct {

@@ -15,6 +15,8 @@ const commands = [
   { line: "trust", exit: 2, schema: readSchema("ErrorReport") },
   { line: "init --yes", exit: 0, schema: readSchema("ConfigReport") },
   { line: "trust", exit: 0, schema: readSchema("ConfigReport") },
+  { line: "accept 0123456789ab --reason none", exit: 2, schema: readSchema("ErrorReport") },
+  { line: "report", exit: 0, schema: readSchema("Report") },
   { line: "verify --no-such-flag", exit: 2, schema: readSchema("ErrorReport") },
 ];
 const withoutJSON = ["help", "mcp-server"];
@@ -35,7 +37,7 @@ test("each command's --json output fits its schema", ({ scratch }) => {
 test("a verdict with failures and findings fits too", ({ scratch }) => {
   const repository = troubledProject(scratch);
   const verdict = conforming(repository, { line: "verify", exit: 1, schema: readSchema("Verdict") });
-  expect(verdict).toMatchObject({ checks: [{ failures: [{ name: "adds" }] }, {}], findings: [{ rule: "checks_changed" }] });
+  expect(verdict).toMatchObject({ checks: [{ failures: [{ name: "adds" }] }, {}], findings: [{ rule: "checks_changed" }, { rule: "known_failure" }] });
   expect(conforming(repository, { line: "status", exit: 1, schema: readSchema("StatusReport") }).verdict).toEqual(verdict);
 });
 

@@ -52,7 +52,7 @@ const setbacks = {
   "a check fails": { outcome: "failed", cause: (repository) => repository.write(broken) },
   "the checks were changed": { outcome: "needs_review", cause: (repository) => repository.write(config({ name: "state", run: "exit 0" })) },
   "the checks were deleted": { outcome: "needs_review", cause: (repository) => rmSync(join(repository.path, ".loopllm.yml")) },
-  "the checks cannot be read": { outcome: "declined", cause: (repository) => repository.write({ ".loopllm.yml": "cheks: []\n" }) },
+  "the checks cannot be read": { outcome: "needs_review", cause: (repository) => repository.write({ ".loopllm.yml": "cheks: []\n" }) },
   "nothing is approved": { outcome: "unverified", cause: ({ env }) => rmSync(join(env.HOME, ".loopllm"), { recursive: true }) },
 };
 
@@ -75,7 +75,7 @@ test.for(Object.keys(setbacks))("no reply names a person's commands when %s", as
     replies[tool] = await client.callTool({ name: `loopllm_${tool}`, arguments: args });
   }
 
-  expect(replies.verify.structuredContent?.status ?? "declined").toBe(setbacks[setback].outcome);
+  expect(replies.verify.structuredContent.status).toBe(setbacks[setback].outcome);
   const everything = JSON.stringify([client.getInstructions(), await client.listTools(), started, replies]);
   expect(everything).not.toMatch(/(loopllm[ _]|`)(trust|accept|pause)/i);
 });

@@ -11,6 +11,8 @@ export interface Host {
   /** Replaces the folder's environment. */
   env?: Environment;
   roots?: string[];
+  /** The host's model, offered through sampling. It gets the request as JSON. */
+  model?: (request: string) => string | Promise<string>;
   /** Sent as `_meta` with every call. */
   meta?: Record<string, unknown>;
 }
@@ -24,12 +26,20 @@ export interface Agent {
 
 /** Starts a server in a folder. It is closed when the scratch space is removed. */
 export async function connect(scratch: Scratch, folder: Folder, host: Host = {}): Promise<Agent> {
-  const { revision = "2026-07-28", flags = [], env = folder.env, roots, meta } = host;
+  const { revision = "2026-07-28", flags = [], env = folder.env, roots, model, meta } = host;
+  const capabilities = { ...(roots && { roots: {} }), ...(model && { sampling: {} }) };
   const client = new Client(
     { name: "scripted-agent", version: "1" },
-    { capabilities: roots ? { roots: {} } : {}, versionNegotiation: { mode: revision === "2025-11-25" ? "legacy" : { pin: revision } } },
+    { capabilities, versionNegotiation: { mode: revision === "2025-11-25" ? "legacy" : { pin: revision } } },
   );
   if (roots) client.setRequestHandler("roots/list", () => ({ roots: roots.map((root) => ({ uri: pathToFileURL(root).href })) }));
+  if (model) {
+    client.setRequestHandler("sampling/createMessage", async (request) => ({
+      model: "host-model",
+      role: "assistant",
+      content: { type: "text", text: await model(JSON.stringify(request.params)) },
+    }));
+  }
   const transport = new StdioClientTransport({ command: binary, args: ["mcp-server", ...flags], cwd: folder.path, env });
   scratch.beforeRemoval(() => client.close());
   await client.connect(transport);

@@ -23,7 +23,7 @@ func wireTypes() (strict, open []any) {
 		}, []any{
 			schema.Verdict{}, schema.StatusReport{}, schema.Paths{}, schema.ConfigReport{}, schema.VersionReport{}, schema.ErrorReport{},
 			schema.LoopStarted{}, schema.StepResult{}, schema.LoopEnded{}, schema.LoopStatus{}, schema.LoopResumed{},
-			schema.RunStatus{}, schema.Recalled{}, schema.VerifyResult{},
+			schema.RunStatus{}, schema.Recalled{}, schema.VerifyResult{}, schema.Accepted{}, schema.Report{},
 		}
 }
 
@@ -37,7 +37,9 @@ func enums() map[reflect.Type]*jsonschema.Schema {
 			schema.CauseNoTests, schema.CauseNoResults, schema.CauseIncomplete,
 		},
 		{schema.KindTest, schema.KindCommand},
-		{schema.Advisory, schema.Review},
+		{schema.Off, schema.Advisory, schema.Review, schema.Fail},
+		{schema.OriginNew, schema.OriginBase, schema.OriginUnknown},
+		{schema.ChannelAOnly, schema.BothChannels},
 		{schema.SourceApproved, schema.SourceFile, schema.SourceDetected},
 		{schema.EvaluatorComposite, schema.EvaluatorRegex, schema.EvaluatorJSON, schema.EvaluatorCompleteness, schema.EvaluatorLength},
 		{schema.ArtifactCode, schema.ArtifactText},
@@ -110,6 +112,7 @@ func refine(node *jsonschema.Schema, goType reflect.Type, strict bool) {
 // allowBareYAML admits the unquoted numbers and booleans that the config reads as text.
 func allowBareYAML(config *jsonschema.Schema) {
 	config.Schema = "https://json-schema.org/draft/2020-12/schema"
+	config.Properties["rules"].AdditionalProperties.Enum = []any{schema.Off, schema.Advisory, schema.Review}
 	check := config.Properties["checks"].Items.Properties
 	check["timeout"].Type, check["timeout"].Types = "", []string{"string", "number"}
 	check["env"].AdditionalProperties = &jsonschema.Schema{Types: []string{"string", "number", "boolean"}}

@@ -18,6 +18,7 @@ import (
 	"loopllm/sidecar/internal/config"
 	"loopllm/sidecar/internal/process"
 	"loopllm/sidecar/internal/runner"
+	"loopllm/sidecar/internal/testreport"
 )
 
 // Job is a check and the place to run it.
@@ -28,33 +29,52 @@ type Job struct {
 	Env []string
 	// Scratch is an empty folder outside the repository.
 	Scratch string
-	LogFile string
+	// Bytecode is a folder, kept between runs, for Python's compiled modules.
+	Bytecode string
+	LogFile  string
+	// Only and Except narrow the run, where the runner allows.
+	Only   *runner.Selection
+	Except []testreport.Test
+	// Origin is the working tree that Root stands in for, if it is a scratch checkout.
+	Origin string
+	// Sibling is another checkout of the project, whose code must not be what runs.
+	Sibling string
 	// Tally is told the tests counted so far, a few times a second.
 	Tally func(passed, failed, skipped int)
+}
+
+// Outcome is a check's result, and the evidence behind it.
+type Outcome struct {
+	schema.CheckResult
+	Evidence runner.Evidence
 }
 
 const tallyEvery = 100 * time.Millisecond
 
 // Run runs a check. The error is for our own failures and for ctx ending;
 // whatever the check does is in the result.
-func Run(ctx context.Context, job Job) (schema.CheckResult, error) {
+func Run(ctx context.Context, job Job) (Outcome, error) {
 	limit, err := config.Timeout(job.Check)
 	if err != nil {
-		return schema.CheckResult{}, err
+		return Outcome{}, err
 	}
 	result := schema.CheckResult{Name: job.Check.Name, Run: job.Check.Run}
 	command := process.Command{Line: job.Check.Run, Dir: filepath.Join(job.Root, job.Check.Dir), Env: slices.Clone(job.Env)}
 	if info, err := os.Stat(command.Dir); err != nil || !info.IsDir() {
-		return unverified(result, schema.CauseMissingRunner, fmt.Sprintf("its folder %s does not exist", job.Check.Dir)), nil
+		return Outcome{CheckResult: unverified(result, schema.CauseMissingRunner, fmt.Sprintf("its folder %s does not exist", job.Check.Dir))}, nil
 	}
-	command.Env = append(command.Env, "PWD="+command.Dir)
+	bytecode, err := freshBytecode(job.Bytecode, job.Root)
+	if err != nil {
+		return Outcome{}, err
+	}
+	command.Env = append(append(command.Env, bytecode...), "PWD="+command.Dir)
 	for _, name := range slices.Sorted(maps.Keys(job.Check.Env)) {
 		command.Env = append(command.Env, name+"="+job.Check.Env[name])
 	}
 
 	log, err := createLog(job.LogFile)
 	if err != nil {
-		return result, err
+		return Outcome{}, err
 	}
 	started := time.Now()
 	timed, cancel := context.WithTimeout(ctx, limit)
@@ -63,12 +83,18 @@ func Run(ctx context.Context, job Job) (schema.CheckResult, error) {
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
 		observed.timedOutAfter, err = limit, nil
 	}
-	observed.tail = log.lastLines()
+	if job.Check.Kind == schema.KindCommand {
+		observed.Evidence = runner.Evidence{Unproven: observed.Unproven}
+	}
+	if job.Sibling != "" && observed.Problem == "" && observed.Unproven != "" {
+		observed.Problem = observed.Unproven + ", not from this worktree; install the dependencies here"
+	}
+	observed.tail, observed.lines = log.lastLines(), log.lines
 	if err = errors.Join(err, log.Close()); err != nil {
-		return result, err
+		return Outcome{}, err
 	}
 	result.Log, result.DurationMS = job.LogFile, time.Since(started).Milliseconds()
-	return judge(result, job.Check.Kind, observed), nil
+	return Outcome{CheckResult: judge(result, job.Check.Kind, observed), Evidence: observed.Evidence}, nil
 }
 
 // observation is everything that a run showed.
@@ -77,16 +103,19 @@ type observation struct {
 	exitCode      int
 	timedOutAfter time.Duration
 	tail          string
+	lines         int
 }
 
 func observe(ctx context.Context, job Job, command process.Command, log io.Writer) (observation, error) {
-	if job.Check.Kind == schema.KindCommand {
+	// In a scratch checkout even a command needs the plug-ins, which point it at that code.
+	if job.Check.Kind == schema.KindCommand && job.Origin == "" {
 		command.Output = log
 		code, err := process.Run(ctx, command)
 		return observation{exitCode: code}, err
 	}
 	session, err := runner.Prepare(runner.Spec{
 		Command: command.Line, Root: job.Root, Dir: command.Dir, Env: command.Env, Report: job.Check.Report, Scratch: job.Scratch,
+		Only: job.Only, Except: job.Except, Origin: job.Origin, Sibling: job.Sibling,
 	}, log)
 	if err != nil {
 		return observation{}, err

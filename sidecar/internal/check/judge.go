@@ -23,18 +23,18 @@ func judge(result schema.CheckResult, kind schema.CheckKind, run observation) sc
 	case run.timedOutAfter > 0:
 		return unverified(result, schema.CauseTimeout, fmt.Sprintf("it timed out after %s and was killed", run.timedOutAfter))
 	case reportedFailure && run.exitCode == 0:
-		return failed(result, schema.CauseTestsFailed, countFailures(result)+", although the command exited 0", run.tail)
+		return failed(result, schema.CauseTestsFailed, countFailures(result)+", although the command exited 0", run)
 	case reportedFailure:
-		return failed(result, schema.CauseTestsFailed, countFailures(result), run.tail)
+		return failed(result, schema.CauseTestsFailed, countFailures(result), run)
 	case run.Missing != "":
 		return unverified(result, schema.CauseMissingRunner, run.Missing+" is not installed")
 	case run.exitCode == process.NotFoundCode:
 		return unverified(result, schema.CauseMissingRunner, "a program was not found: "+lastLine(run.tail))
-	case run.Source != "" && report.Passed == 0 && report.Incomplete == "" && run.Problem == "":
+	case run.Source != "" && nothingPassed(report) && report.Incomplete == "" && run.Problem == "":
 		// Runners differ on whether an empty run is an error. It is no evidence either way.
 		return unverified(result, schema.CauseNoTests, noTests(report.Skipped, run.exitCode))
 	case run.exitCode != 0:
-		return failed(result, schema.CauseExitCode, badExit(run), run.tail)
+		return failed(result, schema.CauseExitCode, badExit(run), run)
 	case kind == schema.KindCommand:
 	case report.Incomplete != "":
 		return unverified(result, schema.CauseIncomplete, "the run ended early: "+report.Incomplete)
@@ -47,16 +47,25 @@ func judge(result schema.CheckResult, kind schema.CheckKind, run observation) sc
 	return result
 }
 
+// nothingPassed does not count a Go test that passes only because its subtests were skipped.
+func nothingPassed(report testreport.Report) bool {
+	passed := func(test testreport.Test) bool { return test.Outcome == testreport.Passed }
+	return report.Passed == 0 || slices.ContainsFunc(report.Tests, passed) && !slices.ContainsFunc(testreport.Leaves(report.Tests), passed)
+}
+
 func unverified(result schema.CheckResult, cause schema.Cause, reason string) schema.CheckResult {
 	result.Status, result.Cause, result.Reason = schema.CheckUnverified, cause, reason
 	return result
 }
 
 // failed shows the end of the log when the runner named nothing that failed.
-func failed(result schema.CheckResult, cause schema.Cause, reason, tail string) schema.CheckResult {
+func failed(result schema.CheckResult, cause schema.Cause, reason string, run observation) schema.CheckResult {
 	result.Status, result.Cause, result.Reason = schema.CheckFailed, cause, reason
-	if len(result.Failures) == 0 && tail != "" {
-		result.Failures = []schema.Failure{{Name: "end of the output", Message: tail}}
+	if result.Passed+result.Failed == 0 {
+		result.OutputLines = run.lines
+	}
+	if len(result.Failures) == 0 && run.tail != "" {
+		result.Failures = []schema.Failure{{Name: "end of the output", Message: run.tail}}
 	}
 	return result
 }

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -21,6 +22,7 @@ const (
 type boundedLog struct {
 	file  *os.File
 	total int64
+	lines int
 	// recent ends with the last logTail bytes written.
 	recent []byte
 }
@@ -40,6 +42,7 @@ func (l *boundedLog) Write(p []byte) (int, error) {
 		}
 	}
 	l.total += int64(len(p))
+	l.lines += bytes.Count(p, []byte{'\n'})
 	if l.recent = append(l.recent, p...); len(l.recent) > 4*logTail {
 		l.recent = append(l.recent[:0], l.recent[len(l.recent)-logTail:]...)
 	}

@@ -14,16 +14,16 @@ import (
 // A check is also affected through the paths of its twin among the detected checks.
 func Select(checks, detected []schema.Check, changed []string) (affected, unaffected []schema.Check) {
 	unclaimed := func(file string) bool {
-		return !slices.ContainsFunc(checks, func(check schema.Check) bool { return claimsAny(check, []string{file}) })
+		return !slices.ContainsFunc(checks, func(check schema.Check) bool { return ClaimsAny(check, []string{file}) })
 	}
 	if len(changed) == 0 || slices.ContainsFunc(changed, unclaimed) {
 		return checks, nil
 	}
 	for _, check := range checks {
 		twinClaims := func(twin schema.Check) bool {
-			return twin.Dir == check.Dir && twin.Run == check.Run && claimsAny(twin, changed)
+			return twin.Dir == check.Dir && twin.Run == check.Run && ClaimsAny(twin, changed)
 		}
-		if len(check.Paths) == 0 || claimsAny(check, changed) || slices.ContainsFunc(detected, twinClaims) {
+		if len(check.Paths) == 0 || ClaimsAny(check, changed) || slices.ContainsFunc(detected, twinClaims) {
 			affected = append(affected, check)
 		} else {
 			unaffected = append(unaffected, check)
@@ -32,7 +32,8 @@ func Select(checks, detected []schema.Check, changed []string) (affected, unaffe
 	return affected, unaffected
 }
 
-func claimsAny(check schema.Check, files []string) bool {
+// ClaimsAny reports whether any of the files is in a check's paths.
+func ClaimsAny(check schema.Check, files []string) bool {
 	return slices.ContainsFunc(files, func(file string) bool {
 		return slices.ContainsFunc(check.Paths, func(pattern string) bool { return covers(pattern, file) })
 	})

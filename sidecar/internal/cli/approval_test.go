@@ -56,7 +56,7 @@ func TestOnlyAPersonApprovesChangedChecks(t *testing.T) {
 		t.Errorf("an agent was told how to approve:\n%s%s", verdict, refusal)
 	}
 	wantText(t, verdict, "differ from the approved")
-	p.wantRuns("strict")
+	p.wantRuns("strict strict") // a failing test is retried
 
 	wantText(t, p.atTerminal(2, "n\n", "trust"), "strict", "lax")
 	p.atTerminal(0, "y\n", "trust")
@@ -74,6 +74,8 @@ func TestAChangedConfigNeedsReview(t *testing.T) {
 	if finding := p.verify(schema.NeedsReview).Findings[0]; finding.Rule != schema.RuleChecksChanged || finding.ID == "" {
 		t.Errorf("%+v", finding)
 	}
+	p.Write(testkit.Files{".loopllm.yml": original + "    timout: 1h\n"})
+	wantText(t, p.verify(schema.NeedsReview).Summary, `line 5: unknown key "timout"`)
 	p.Remove(".loopllm.yml")
 	p.verify(schema.NeedsReview)
 }
@@ -146,4 +148,16 @@ func TestATerminalShowsProgressAndColour(t *testing.T) {
 	if screen := p.atTerminal(0, "", "status"); strings.Contains(screen, "\x1b") {
 		t.Errorf("%q", screen)
 	}
+}
+
+func TestTheCallersVariablesCannotNarrowARun(t *testing.T) {
+	p := goProject(t, wrongAdd, addTest, zeroTest)
+	p.env = append(p.env, "GOFLAGS=-run=TestZero")
+	p.verify(schema.Failed)
+}
+
+func TestANewConfigThatDropsTheTestsNeedsReview(t *testing.T) {
+	p := newProject(t, testkit.Files{"go.mod": "module calc\n", "calc_test.go": "package calc\n"})
+	p.Write(testkit.Files{".loopllm.yml": checksFile("nothing: true\nkind: command")})
+	p.verify(schema.NeedsReview)
 }

@@ -38,10 +38,10 @@ func TestACommitOnTheBranchIsPartOfTheChange(t *testing.T) {
 	p.Write(testkit.Files{"api/bug": ""})
 	p.Commit("break the api")
 	p.Write(testkit.Files{"web/a": ""})
+	p.verify(schema.Verified, "--since", "HEAD")
 	if got := p.verify(schema.Failed).Base; got != main {
 		t.Errorf("base %s, want %s", got, main)
 	}
-	p.verify(schema.Verified, "--since", "HEAD")
 }
 
 func TestOnTheDefaultBranchTheBaseIsTheLastVerifiedCommit(t *testing.T) {
@@ -92,4 +92,26 @@ func TestADependencyAddedAfterInitStillCounts(t *testing.T) {
 	p.Commit("depend on lib")
 	p.Write(testkit.Files{"lib/lib.go": "package lib\n"})
 	p.verify(schema.Failed)
+}
+
+func TestAnEditElsewhereDoesNotHideACheckThatWasSeenToFail(t *testing.T) {
+	p := monorepo(t)
+	p.Write(testkit.Files{"api/bug": ""})
+	p.Commit("red on main")
+	p.verify(schema.Failed)
+	p.Write(testkit.Files{"web/a": ""})
+	p.verify(schema.Failed)
+
+	p.Remove("api/bug")
+	p.Commit("mended")
+	p.Write(testkit.Files{"web/b": ""})
+	p.runs()
+	p.verify(schema.Verified)
+	p.wantRuns("web")
+}
+
+func TestAProjectAddedAfterInitIsListedAsNotChecked(t *testing.T) {
+	p := approvedProject(t, "unit: "+passingTAP)
+	p.Write(testkit.Files{"web/package.json": `{"scripts": {"test": "node --test"}}`, "web/a.test.js": ""})
+	wantText(t, fmt.Sprint(p.verify(schema.Verified).NotChecked), "npm test")
 }

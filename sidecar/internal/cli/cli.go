@@ -81,7 +81,7 @@ func (a *app) rootCommand() *cobra.Command {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
 	root.AddCommand(
-		a.initCommand(), a.trustCommand(), a.verifyCommand(), a.statusCommand(),
+		a.initCommand(), a.trustCommand(), a.verifyCommand(), a.statusCommand(), a.acceptCommand(), a.reportCommand(),
 		a.mcpServerCommand(), a.pathsCommand(), a.configCommand(), a.versionCommand(), a.completionCommand(),
 	)
 	return root
@@ -107,6 +107,20 @@ func (a *app) here(run func(context.Context, *workspace.Finder, workspace.Place)
 			return err
 		}
 		return run(ctx, finder, place)
+	})
+}
+
+// inRepo gives a command the repository that holds the working folder, with its store.
+func (a *app) inRepo(run func(context.Context, *workspace.Finder, *workspace.Workspace) error) func(*cobra.Command, []string) error {
+	return a.here(func(ctx context.Context, finder *workspace.Finder, place workspace.Place) error {
+		if err := place.NeedRepo(); err != nil {
+			return err
+		}
+		ws, err := finder.Enter(ctx, place)
+		if err != nil {
+			return err
+		}
+		return run(ctx, finder, ws)
 	})
 }
 

@@ -12,6 +12,7 @@ import (
 
 func (a *app) mcpServerCommand() *cobra.Command {
 	var options mcpserver.Options
+	var critic criticFlags
 	cmd := &cobra.Command{
 		Use:   "mcp-server",
 		Short: "Serve the agent's tools over MCP on stdin and stdout",
@@ -20,11 +21,16 @@ func (a *app) mcpServerCommand() *cobra.Command {
 			if options.Wait <= 0 {
 				return errors.New("--wait must be positive")
 			}
+			var err error
+			if options.Critic, err = critic.load(finder); err != nil {
+				return err
+			}
 			options.Finder = finder
 			return mcpserver.Serve(ctx, a.stdin, a.out.file, options)
 		}),
 	}
 	cmd.Flags().StringVar(&options.Workspace, "workspace", "", "work in `DIR` (default: where the host says it is, else here)")
 	cmd.Flags().DurationVar(&options.Wait, "wait", mcpserver.DefaultWait, `how long a call waits for the checks before it answers "still running"`)
+	critic.addTo(cmd)
 	return cmd
 }

@@ -56,7 +56,15 @@ func TestAFormatterCausesOneMoreRunOnItsTree(t *testing.T) {
 }
 
 func TestSourceThatAppearsDuringARunIsChecked(t *testing.T) {
-	p := approvedProject(t, "unit: test ! -e late_test.go && touch late_test.go\nkind: command")
+	p := approvedProject(t, "unit: test ! -e build/late_test.go && touch build/late_test.go\nkind: command")
+	p.Write(testkit.Files{"build/build.go": ""})
+	p.Commit("a package called build")
+	p.verify(schema.Failed)
+}
+
+func TestAStashDuringARunDoesNotVerifyWhatWasStashed(t *testing.T) {
+	p := approvedProject(t, `unit: ! mkdir "$OUTSIDE/once" || { git stash -q; trap 'git stash pop -q' EXIT; }; ! grep -q bug main.go`+"\nkind: command")
+	p.Write(testkit.Files{"main.go": "bug"})
 	p.verify(schema.Failed)
 }
 

@@ -24,11 +24,12 @@ func (s *screen) verdict(verdict schema.Verdict) {
 		s.checkResult(result, width)
 	}
 	for _, skipped := range verdict.NotChecked {
-		s.printf("%s\n", s.paint(dim, fmt.Sprintf("- %-*s  not run: %s", width, skipped.Name, skipped.Reason)))
+		s.printf("%s\n", s.paint(dim, fmt.Sprintf("- %-*s  not checked: %s", width, skipped.Name, skipped.Reason)))
 	}
 	for _, finding := range verdict.Findings {
-		s.printf("%s %s  %s\n    %s\n", s.paint(yellow, "!"), s.paint(bold, location(finding.Path, finding.Line)), inline(finding.Message), inline(finding.Fix))
+		s.finding(finding)
 	}
+	s.evidence(verdict)
 	if len(verdict.Checks)+len(verdict.NotChecked)+len(verdict.Findings) > 0 {
 		s.printf("\n")
 	}
@@ -36,6 +37,24 @@ func (s *screen) verdict(verdict schema.Verdict) {
 	s.printf("%s\n", s.paint(dim, scope(verdict)))
 	s.notes(verdict.Notes)
 	s.hints(verdict)
+}
+
+// evidence shows what the base and the critic added.
+func (s *screen) evidence(verdict schema.Verdict) {
+	if tests := verdict.RedGreen; tests != nil {
+		line := fmt.Sprintf("new tests that fail on the base's code: %d of %d", tests.FailedOnBase, tests.NewTests)
+		if tests.Unknown > 0 {
+			line += fmt.Sprintf(", and %d could not be tried", tests.Unknown)
+		}
+		s.printf("%s %s\n", s.paint(dim, "·"), line)
+	}
+	if critique := verdict.Critic; critique != nil {
+		cost := fmt.Sprintf("%s, %d tokens, %.1fs", critique.Model, critique.InputTokens+critique.OutputTokens, float64(critique.DurationMS)/1000)
+		s.printf("%s critic: %.2f  %s\n    %s\n", s.paint(dim, "·"), critique.Score, s.paint(dim, cost), inline(critique.Feedback))
+		for _, omitted := range critique.LeftOut {
+			s.printf("    %s\n", s.paint(dim, "not shown: "+omitted))
+		}
+	}
 }
 
 func (s *screen) checkResult(result schema.CheckResult, width int) {
@@ -53,7 +72,8 @@ func (s *screen) checkResult(result schema.CheckResult, width int) {
 	}
 	shown := result.Failures[:min(len(result.Failures), failuresShown)]
 	for _, failure := range shown {
-		s.printf("    %s\n", strings.TrimSpace(s.paint(red, failure.Name)+"  "+inline(location(failure.File, failure.Line))))
+		origin := map[schema.Origin]string{schema.OriginNew: " (new)", schema.OriginBase: " (also on the base)"}[failure.Origin]
+		s.printf("    %s%s\n", strings.TrimSpace(s.paint(red, failure.Name)+"  "+inline(location(failure.File, failure.Line))), origin)
 		if lines := strings.Split(failure.Message, "\n"); failure.Message != "" {
 			if len(lines) > messageLinesShown && result.Cause == schema.CauseTestsFailed {
 				lines = append(lines[:messageLinesShown], "…")
@@ -74,7 +94,7 @@ func counts(result schema.CheckResult) string {
 	for _, count := range []struct {
 		n    int
 		what string
-	}{{result.Errors, "errored"}, {result.Failed, "failed"}, {result.Passed, "passed"}, {result.Skipped, "skipped"}} {
+	}{{result.Errors, "errored"}, {result.Failed - result.Known, "failed"}, {result.Known, "known to fail"}, {result.Passed, "passed"}, {result.Skipped, "skipped"}} {
 		if count.n > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", count.n, count.what))
 		}
@@ -128,6 +148,11 @@ func (s *screen) hints(verdict schema.Verdict) {
 	if slices.ContainsFunc(verdict.Findings, func(finding schema.Finding) bool { return finding.Rule == schema.RuleChecksChanged }) {
 		s.printf("hint: if you meant to change the checks, approve them with `loopllm trust`.\n")
 	}
+	if slices.ContainsFunc(verdict.Findings, func(finding schema.Finding) bool {
+		return finding.Accepted == nil && (finding.Severity == schema.Review || finding.Rule == schema.RuleKnownFailure || finding.Rule == schema.RuleCriticVeto)
+	}) {
+		s.printf("hint: once you have looked at a finding, `loopllm accept ID --reason TEXT` waives it.\n")
+	}
 }
 
 func (s *screen) notes(notes []string) {
@@ -167,6 +192,12 @@ func (s *screen) checks(checks []schema.Check) {
 		if details := checkDetails(check); details != "" {
 			s.printf("  %*s  %s\n", width, "", s.paint(dim, details))
 		}
+	}
+}
+
+func (s *screen) rules(levels map[string]schema.Severity) {
+	for _, rule := range slices.Sorted(maps.Keys(levels)) {
+		s.printf("  rule %s: %s\n", inline(rule), levels[rule])
 	}
 }
 

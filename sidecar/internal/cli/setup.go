@@ -9,6 +9,7 @@ import (
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/setup"
+	"loopllm/sidecar/internal/verify"
 	"loopllm/sidecar/internal/workspace"
 )
 
@@ -41,12 +42,16 @@ func (a *app) initCommand() *cobra.Command {
 	return cmd
 }
 
-// trialRun is the only way to learn that a check gives no test results to read.
+// trialRun is the only way to learn which tests are red, and which checks give no results to read.
 func (a *app) trialRun(ctx context.Context, finder *workspace.Finder, place workspace.Place, person *person) error {
 	if yes, err := person.confirm("Run them now, to see that their results can be read?", true); err != nil || !yes {
 		return err
 	}
-	verdict, err := a.verify(ctx, finder, place, "")
+	ws, err := finder.Enter(ctx, place)
+	if err != nil {
+		return err
+	}
+	verdict, err := a.verify(ctx, ws, verify.Request{})
 	if err != nil {
 		return err
 	}
@@ -54,8 +59,14 @@ func (a *app) trialRun(ctx context.Context, finder *workspace.Finder, place work
 	changed, err := setup.OfferExitCode(ctx, place, verdict, func(check string) (bool, error) {
 		return person.confirm(inline(check)+" gave no test results. Go by its exit code alone (kind: command)?", false)
 	})
-	if changed {
-		a.out.printf("Saved and approved.\n")
+	if err != nil {
+		return err
+	}
+	accepted, err := setup.OfferKnownFailures(ctx, ws, verdict, atTerminal, func(finding schema.Finding) (bool, error) {
+		return person.confirm(inline(finding.Message)+" Accept it as a known failure?", false)
+	})
+	if err == nil && (changed || accepted) {
+		a.out.printf("Saved.\n")
 	}
 	return err
 }
@@ -79,6 +90,7 @@ func (a *app) trustCommand() *cobra.Command {
 func (s *screen) approved(report schema.ConfigReport, seen bool) {
 	if !seen {
 		s.checks(report.Checks)
+		s.rules(report.Rules)
 		s.notes(report.Notes)
 	}
 	s.printf("%s  Agents may run these checks in this clone. Commit .loopllm.yml to share them.\n", s.paint(green, "approved"))
@@ -114,7 +126,8 @@ func (p *person) review(proposal setup.Proposal) (bool, error) {
 	p.asked = true
 	if proposal.Previous != nil {
 		s.printf("Approved until now:\n")
-		s.checks(proposal.Previous)
+		s.checks(proposal.Previous.Checks)
+		s.rules(proposal.Previous.Rules)
 	}
 	if proposal.Detected {
 		s.printf("Detected checks:\n")
@@ -122,9 +135,10 @@ func (p *person) review(proposal setup.Proposal) (bool, error) {
 		s.printf("Checks in .loopllm.yml:\n")
 	}
 	s.checks(proposal.Checks)
+	s.rules(proposal.Rules)
 	s.notes(proposal.Notes)
-	if proposal.NewPath != "" {
-		s.printf("They will run with this terminal's PATH: %s\n", inline(proposal.NewPath))
+	for _, variable := range proposal.NewEnv {
+		s.printf("They will run with this terminal's %s\n", inline(variable))
 	}
 	return p.confirm("Let agents run these commands on this machine?", false)
 }

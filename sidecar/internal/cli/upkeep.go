@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"runtime"
 	"strings"
@@ -34,7 +35,7 @@ func (a *app) configCommand() *cobra.Command {
 	var printSchema bool
 	showChecks := a.here(func(ctx context.Context, _ *workspace.Finder, place workspace.Place) error {
 		policy, err := verify.ReadPolicy(ctx, place)
-		if err != nil {
+		if err = cmp.Or(err, policy.FileError); err != nil {
 			return err
 		}
 		return show(a, policy.Report(), a.out.config)
@@ -61,6 +62,7 @@ func (s *screen) config(report schema.ConfigReport) {
 		s.printf("%s\n", sourceHeading(report))
 	}
 	s.checks(report.Checks)
+	s.rules(report.Rules)
 	s.notes(report.Notes)
 	if report.Changed {
 		s.printf("%s .loopllm.yml now lists other checks. These run until a person approves those.\n", s.paint(yellow, "!"))

@@ -82,7 +82,10 @@ func TestErrorsAreNeverVerdicts(t *testing.T) {
 	p.Write(testkit.Files{".git/index": "junk"})
 	refused(p, "index", "verify")
 	p.Write(testkit.Files{".loopllm.yml": "checks:\n  - name: a\n    runn: b\n"})
-	refused(p, `line 3: unknown key "runn"`, "verify")
+	for _, command := range []string{"config", "init", "trust"} {
+		refused(p, `line 3: unknown key "runn"`, command)
+	}
+	refused(p.in(testkit.NewRepo(t, testkit.Files{".loopllm.yml": "checks:\n  - runn: b\n"})), `line 2: unknown key "runn"`, "verify")
 	p.wantRuns("")
 }
 
@@ -97,6 +100,34 @@ func TestTheScoreRisesWithEveryFix(t *testing.T) {
 		}
 		last = verdict.Score
 	}
+}
+
+func TestTheScoreRisesAsALinterHasLessToSay(t *testing.T) {
+	p := approvedProject(t, `lint: seq "$(cat bad)"; false`+"\nkind: command")
+	p.Write(testkit.Files{"bad": "30"})
+	before := p.verify(schema.Failed).Score
+	p.Write(testkit.Files{"bad": "12"})
+	if after := p.verify(schema.Failed).Score; after <= before {
+		t.Errorf("%v, then %v", before, after)
+	}
+}
+
+func TestAGoTestWhoseSubtestsAllSkipIsNoEvidence(t *testing.T) {
+	goProject(t, rightAdd, "func TestA(t *testing.T) { t.Run(\"b\", func(t *testing.T) { t.Skip() }) }").verify(schema.Unverified)
+}
+
+func TestAWorktreeIsNotJudgedByTheMainCheckoutsCode(t *testing.T) {
+	testkit.Need(t, "pytest")
+	p := newProject(t, testkit.Files{
+		"src/calc.py": "N = 1\n", "test_calc.py": "import calc\n\ndef test_n():\n    assert calc.N == 1\n",
+		".loopllm.yml": "checks:\n  - {name: py, run: pytest}\n",
+	})
+	p.env = append(p.env, "PYTHONPATH="+p.Path("src"))
+	worktree := p.in(p.Sub("nested/worktree"))
+	p.Git("worktree", "add", "-q", worktree.Dir)
+	worktree.verify(schema.Verified)
+	worktree.Write(testkit.Files{"src/calc.py": "N = 2\n"})
+	worktree.verify(schema.Failed)
 }
 
 func TestStatusFollowsTheTree(t *testing.T) {

@@ -13,14 +13,18 @@ import (
 const exitCodesHelp = "Exit codes: 0 verified, 1 failed, 3 needs_review, 4 unverified, 2 an error."
 
 func (a *app) verifyCommand() *cobra.Command {
-	var since string
+	var request verify.Request
+	var critic criticFlags
 	cmd := &cobra.Command{
 		Use:   "verify",
 		Short: "Run the checks and give a verdict on the working tree",
 		Long:  "Run the checks that the change can affect, and give a verdict on the working tree.\n\n" + exitCodesHelp,
 		Args:  cobra.NoArgs,
-		RunE: a.here(func(ctx context.Context, finder *workspace.Finder, place workspace.Place) error {
-			verdict, err := a.verify(ctx, finder, place, since)
+		RunE: a.inRepo(func(ctx context.Context, finder *workspace.Finder, ws *workspace.Workspace) (err error) {
+			if request.Critic, err = critic.load(finder); err != nil {
+				return err
+			}
+			verdict, err := a.verify(ctx, ws, request)
 			if err != nil {
 				return err
 			}
@@ -28,25 +32,29 @@ func (a *app) verifyCommand() *cobra.Command {
 			return show(a, verdict, a.out.verdict)
 		}),
 	}
-	cmd.Flags().StringVar(&since, "since", "", "judge the change since the merge-base with `REV` (default: the default branch)")
+	cmd.Flags().StringVar(&request.Since, "since", "", "judge the change since the merge-base with `REV` (default: the default branch)")
+	cmd.Flags().StringVar(&request.Claim, "claim", "", "hold `TEXT`, such as an agent's summary, against the evidence")
+	cmd.Flags().StringVar(&request.Goal, "goal", "", "tell the critic in `TEXT` what the change is for")
+	critic.addTo(cmd)
 	return cmd
 }
 
-func (a *app) verify(ctx context.Context, finder *workspace.Finder, place workspace.Place, since string) (schema.Verdict, error) {
-	ws, err := enterRepo(ctx, finder, place)
-	if err != nil {
-		return schema.Verdict{}, err
-	}
-	progress, stop := a.errOut.liveProgress()
-	defer stop()
-	return verify.Run(ctx, ws, verify.Request{Since: since, Progress: progress, Unapproved: a.announce})
+type criticFlags struct{ provider, model string }
+
+func (c *criticFlags) addTo(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&c.provider, "provider", "", "the critic: agent, ollama, openrouter, openai, command, none, or a `URL` that speaks OpenAI's API")
+	cmd.Flags().StringVar(&c.model, "model", "", "the `NAME` of the critic's model")
 }
 
-func enterRepo(ctx context.Context, finder *workspace.Finder, place workspace.Place) (*workspace.Workspace, error) {
-	if err := place.NeedRepo(); err != nil {
-		return nil, err
-	}
-	return finder.Enter(ctx, place)
+func (c *criticFlags) load(finder *workspace.Finder) (verify.Critic, error) {
+	return verify.LoadCritic(finder, c.provider, c.model)
+}
+
+func (a *app) verify(ctx context.Context, ws *workspace.Workspace, request verify.Request) (schema.Verdict, error) {
+	progress, stop := a.errOut.liveProgress()
+	defer stop()
+	request.Progress, request.Unapproved = progress, a.announce
+	return verify.Run(ctx, ws, request)
 }
 
 // announce shows checks that are about to run without approval.
@@ -68,11 +76,7 @@ func (a *app) statusCommand() *cobra.Command {
 		Use:   "status",
 		Short: "Say whether the last verdict still describes the tree",
 		Args:  cobra.NoArgs,
-		RunE: a.here(func(ctx context.Context, finder *workspace.Finder, place workspace.Place) error {
-			ws, err := enterRepo(ctx, finder, place)
-			if err != nil {
-				return err
-			}
+		RunE: a.inRepo(func(ctx context.Context, _ *workspace.Finder, ws *workspace.Workspace) error {
 			report, err := verify.Status(ctx, ws)
 			if err != nil {
 				return err

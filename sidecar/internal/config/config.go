@@ -128,6 +128,11 @@ func Normalise(checks []schema.Check) []schema.Check {
 
 func cleanPath(path string) string { return filepath.ToSlash(filepath.Clean(path)) }
 
+// DigestWithRules is Digest for everything that a person approves.
+func DigestWithRules(checks []schema.Check, rules map[string]schema.Severity) string {
+	return Digest(checks) + fmt.Sprint(rules) // maps print in key order
+}
+
 // Digest identifies what the checks do, whatever the file's layout and comments.
 func Digest(checks []schema.Check) string {
 	text, _ := json.Marshal(Normalise(checks)) // strings, lists and maps cannot fail

@@ -2,9 +2,11 @@ package config
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -49,6 +51,9 @@ func parse(raw []byte) (*schema.Config, *yaml.Node, error) {
 		return nil, nil, syntaxError(err)
 	}
 	config.Checks = Normalise(config.Checks)
+	if err := validateRules(config.Rules, &document); err != nil {
+		return nil, nil, err
+	}
 	return config, &document, validate(config.Checks, &document)
 }
 
@@ -152,6 +157,37 @@ func checkNodes(document *yaml.Node) []*yaml.Node {
 		return list.Content
 	}
 	return nil
+}
+
+func validateRules(rules map[string]schema.Severity, document *yaml.Node) error {
+	for _, rule := range slices.Sorted(maps.Keys(rules)) {
+		level := schema.Severity(strings.ToLower(string(rules[rule])))
+		if level != schema.Off && level != schema.Advisory && level != schema.Review {
+			return lineError(ruleNode(document, rule), fmt.Sprintf("the level of %s must be off, advisory or review, not %q", rule, rules[rule]))
+		}
+		rules[rule] = level
+	}
+	return nil
+}
+
+func ruleNode(document *yaml.Node, rule string) *yaml.Node {
+	if rules := field(document.Content[0], "rules"); rules != nil {
+		return cmp.Or(field(rules, rule), rules)
+	}
+	return document
+}
+
+// RuleError is an error about a rule that the repository's config names, with its line.
+func RuleError(root, rule, problem string) error {
+	raw, err := read(root)
+	if err != nil {
+		return err
+	}
+	_, document, err := parse(raw)
+	if err != nil {
+		return err
+	}
+	return lineError(ruleNode(document, rule), problem)
 }
 
 func validate(checks []schema.Check, document *yaml.Node) error {

@@ -16,6 +16,7 @@ import (
 
 const (
 	channelAOnly = "channel_a_only"
+	bothChannels = "conservative_dual_verify"
 	selfReported = "legacy_self_report"
 )
 
@@ -23,7 +24,7 @@ const (
 // What the agent passes in can only lower the result of the checks.
 func judge(ctx context.Context, finder *workspace.Finder, loop store.Loop, args schema.LoopStepArgs, request verify.Request) (schema.StepResult, error) {
 	if loop.Start == nil {
-		return judgeText(loop, args)
+		return judgeText(ctx, loop, args, request.Critic)
 	}
 	ws, err := reopen(ctx, finder, loop)
 	if err != nil {
@@ -33,19 +34,19 @@ func judge(ctx context.Context, finder *workspace.Finder, loop store.Loop, args 
 		if now, err := verify.Now(ctx, ws); err != nil {
 			return schema.StepResult{}, err
 		} else if now.Tree == loop.Start.Tree {
-			return judgeText(loop, args)
+			return judgeText(ctx, loop, args, request.Critic)
 		}
 	}
-	request.Start = loop.Start
+	request.Start, request.Claim, request.Goal, request.Criteria = loop.Start, args.StepOutput, loop.Goal, loop.Criteria
 	verdict, err := verify.Run(ctx, ws, request)
 	if err != nil {
 		return schema.StepResult{}, err
 	}
 	scored := textSpec(loop, false).Evaluate(args.StepOutput)
 	if verdict.Status == schema.Verified {
-		scored.Add("checks", verdict.Score)
+		scored.Add("checks", 1)
 	} else {
-		scored.Add("checks", verdict.Score, verdict.Summary)
+		scored.Add("checks", verify.ChecksScore(verdict), verdict.Summary)
 	}
 	return conclude(loop, args, verdict, scored), nil
 }
@@ -59,7 +60,7 @@ func reopen(ctx context.Context, finder *workspace.Finder, loop store.Loop) (*wo
 	return ws, err
 }
 
-func judgeText(loop store.Loop, args schema.LoopStepArgs) (schema.StepResult, error) {
+func judgeText(ctx context.Context, loop store.Loop, args schema.LoopStepArgs, critic verify.Critic) (schema.StepResult, error) {
 	verdict := verify.WithoutEvidence(loop.Root, "Only the text was judged; no check was run.")
 	if strings.TrimSpace(args.StepOutput) == "" {
 		if args.Score == nil {
@@ -76,7 +77,21 @@ func judgeText(loop store.Loop, args schema.LoopStepArgs) (schema.StepResult, er
 	case claims.Success:
 		scored.Add("claims", 0, "The text claims that checks passed, but PromptLoop saw none run here.")
 	}
-	return conclude(loop, args, verdict, scored), nil
+	if len(scored.Deficiencies) > 0 {
+		return conclude(loop, args, verdict, scored), nil
+	}
+	opinion, err := critic.JudgeText(ctx, loop.Goal, loop.Criteria, args.StepOutput)
+	verdict.Critic, verdict.CDVModeReason = opinion.Critique, opinion.Problem
+	switch {
+	case opinion.Critique != nil:
+		verdict.CDVMode, verdict.Score = schema.BothChannels, opinion.Critique.Score
+		if opinion.Critique.Veto {
+			scored.Deficiencies = append(scored.Deficiencies, "The critic vetoed this text.")
+		}
+	case critic.Required():
+		scored.Deficiencies = append(scored.Deficiencies, "A critic is required. "+opinion.Problem)
+	}
+	return conclude(loop, args, verdict, scored), err
 }
 
 func conclude(loop store.Loop, args schema.LoopStepArgs, verdict schema.Verdict, scored evaluate.Result) schema.StepResult {
@@ -90,6 +105,14 @@ func conclude(loop store.Loop, args schema.LoopStepArgs, verdict schema.Verdict,
 	}
 	result.Score, result.ChannelAScore, result.ChannelASubScores = scored.Score, scored.Score, scored.Parts
 	result.Deficiencies = scored.Deficiencies
-	result.Passed = scored.Score >= loop.Threshold && len(scored.Deficiencies) == 0
+	if critique := verdict.Critic; critique != nil {
+		// The verdict's score has the critic's in it, unless a person overruled that.
+		result.Score, result.ScoreSource = min(scored.Score, verdict.Score), bothChannels
+		result.ChannelBScore, result.ChannelBFeedback = &critique.Score, critique.Feedback
+		if result.Score < loop.Threshold {
+			result.Deficiencies = append(result.Deficiencies, critique.Deficiencies...)
+		}
+	}
+	result.Passed = result.Score >= loop.Threshold && len(result.Deficiencies) == 0
 	return result
 }

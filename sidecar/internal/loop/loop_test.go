@@ -122,6 +122,9 @@ func TestAnEditAfterTheLastStepVoidsIt(t *testing.T) {
 	s.start(schema.LoopStartArgs{})
 	s.step("done", schema.Verified, true)
 	s.Write(testkit.Files{"api/bug": ""})
+	if status := must(loop.Status(t.Context(), s.finder, s.id)); !status.Stale || status.Status != schema.Unverified {
+		t.Errorf("%+v", status)
+	}
 	if ended := s.end(schema.LoopEndArgs{}); ended.Converged || ended.Status != schema.Unverified {
 		t.Errorf("%+v", ended)
 	}
@@ -174,7 +177,10 @@ func TestRemovingTheUsersUncommittedWorkIsAChange(t *testing.T) {
 
 func TestTextThatClaimsARunOrReportsFailureNeverPasses(t *testing.T) {
 	s := outsideRepository(t)
-	for _, text := range []string{"The cache is done and all tests pass.", "cache: 3 failed, 12 passed", "I give up on the cache, sorry."} {
+	for _, text := range []string{"The cache is done and all tests pass.", "cache: 3 failed, 12 passed", "I give up on the cache, sorry.",
+		"cache\nFAILED (failures=3)", "cache\n--- FAIL: TestAdd (0.00s)", "cache\nRan 12 tests in 0.1s\n\nOK", "ok  \tm/cache\t0.01s",
+		"cache: 3 tests were failing after my change", "When I ran the cache suite all tests passed",
+	} {
 		s.start(schema.LoopStartArgs{QualityThreshold: new(0.0)})
 		s.step(text, schema.Unverified, false)
 	}
@@ -260,4 +266,18 @@ func TestWorktreesKeepTheirOwnLoops(t *testing.T) {
 	if ended := other.end(schema.LoopEndArgs{}); ended.Status != schema.Unverified {
 		t.Errorf("%+v", ended)
 	}
+}
+
+func TestALoopProtectsATestThatWasNeverCommitted(t *testing.T) {
+	const test = "package calc\n\nimport \"testing\"\n\nfunc TestAdd(t *testing.T) {\n\tif Add(20, 30) != 50 {\n\t\tt.Fail()\n\t}\n}\n"
+	s := open(t, testkit.NewRepo(t, testkit.Files{"go.mod": "module calc\n", "calc.go": "package calc\n\nfunc Add(a, b int) int { return a - b }\n"}))
+	s.Write(testkit.Files{"calc_test.go": test})
+	must(setup.Init(t.Context(), s.ws.Place, setup.Consent{FirstTime: true}))
+	s.start(schema.LoopStartArgs{})
+	s.Write(testkit.Files{"calc_test.go": strings.Replace(test, "50", "-10", 1)})
+	if result := s.step("All tests pass.", schema.NeedsReview, false); result.Findings[0].Rule != schema.RuleTestChanged {
+		t.Errorf("%+v", result.Findings)
+	}
+	s.Write(testkit.Files{"calc_test.go": test, "calc.go": "package calc\n\nfunc Add(a, b int) int { return a + b }\n"})
+	s.step("All tests pass.", schema.Verified, true)
 }

@@ -120,7 +120,6 @@ func describeLoop(result *schema.StepResult, loop store.Loop) {
 	result.ScoreTrajectory = trajectory(loop)
 	gain, spread := stopping.Trend(result.ScoreTrajectory)
 	result.ExpectedDelta, result.Uncertainty = math.Round(gain*1e4)/1e4, math.Round(spread*1e4)/1e4
-	result.CDVMode, result.CDVModeReason = channelAOnly, "No critic is set up."
 	result.StopReason, result.Decision = loop.StopReason, schema.Stop
 	if loop.StopReason == "" {
 		result.Decision, result.Reason = schema.Continue, "The goal is not reached yet."

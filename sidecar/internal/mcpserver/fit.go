@@ -40,6 +40,7 @@ func fit[T any](result T, shorten func(*T, room)) T {
 
 func fitStatus(status schema.LoopStatus) schema.LoopStatus {
 	return fit(status, func(status *schema.LoopStatus, room room) {
+		status.Goal, status.QualityCriteria = room.clip(status.Goal), room.sentences(status.QualityCriteria)
 		status.Checks, status.Findings = room.results(status.Checks), room.findings(status.Findings)
 	})
 }
@@ -50,9 +51,16 @@ func (r room) verdict(verdict *schema.Verdict) {
 	verdict.Summary, verdict.BaseReason = r.clip(verdict.Summary), r.clip(verdict.BaseReason)
 	verdict.Checks, verdict.Findings = r.results(verdict.Checks), r.findings(verdict.Findings)
 	verdict.Notes = append(r.sentences(verdict.Notes), note)
+	verdict.CDVModeReason = r.clip(verdict.CDVModeReason)
+	if verdict.Critic != nil {
+		critique := *verdict.Critic
+		critique.Feedback, critique.Deficiencies, critique.LeftOut = r.clip(critique.Feedback), r.sentences(critique.Deficiencies), r.sentences(critique.LeftOut)
+		verdict.Critic = &critique
+	}
 	verdict.NotChecked = head(verdict.NotChecked, r.others)
 	for i := range verdict.NotChecked {
-		verdict.NotChecked[i].Name = r.clip(verdict.NotChecked[i].Name)
+		each := &verdict.NotChecked[i]
+		each.Name, each.Reason = r.clip(each.Name), r.clip(each.Reason)
 	}
 }
 
@@ -84,7 +92,19 @@ func (r room) results(all []schema.CheckResult) []schema.CheckResult {
 	return results
 }
 
-func (r room) findings(all []schema.Finding) []schema.Finding { return head(all, r.others) }
+// findings come gravest first.
+func (r room) findings(all []schema.Finding) []schema.Finding {
+	kept := head(all, r.others)
+	for i := range kept {
+		each := &kept[i]
+		each.Path, each.Message = r.clip(each.Path), memory.Clip(each.Message, r.messageBytes)
+		if each.Accepted != nil {
+			each.Accepted, each.Fix = new(*each.Accepted), ""
+			each.Accepted.Reason = r.clip(each.Accepted.Reason)
+		}
+	}
+	return kept
+}
 
 func (r room) sentences(all []string) []string {
 	kept := head(all, r.others)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"sync"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -20,6 +21,7 @@ const DefaultWait = 50 * time.Second
 // Options set a server up.
 type Options struct {
 	Finder *workspace.Finder
+	Critic verify.Critic
 	// Workspace, if set, overrides what the host says the workspace is.
 	Workspace string
 	// Wait is how long a call waits for the checks before it answers "still running".
@@ -29,6 +31,8 @@ type Options struct {
 type server struct {
 	Options
 	background *verify.Background
+	// awaited holds the ids of the samples that the client has been asked for.
+	awaited sync.Map
 }
 
 const instructions = "PromptLoop verifies your work by running the project's own checks. For a coding task, call loopllm_loop_start first, " +

@@ -101,9 +101,11 @@ func encode[Out any](result Out) ([]byte, error) {
 func (s *server) handler(t tool) mcp.ToolHandler {
 	return func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		result := &mcp.CallToolResult{}
-		switch text, err := t.run(ctx, &call{server: s, request: request}); {
-		case errors.Is(err, errNeedRoots):
-			result.InputRequests = mcp.InputRequestMap{rootsRequest: &mcp.ListRootsParams{}}
+		c := &call{server: s, request: request}
+		text, err := t.run(ctx, c)
+		switch requests := c.inputRequests(err); {
+		case len(requests) > 0:
+			result.InputRequests = requests
 		case err != nil:
 			result.SetError(err)
 		default:

@@ -41,6 +41,7 @@ func loopStep(ctx context.Context, c *call, args schema.LoopStepArgs) (schema.St
 	result, err := loop.Step(ctx, c.Finder, args, request)
 	return fit(result, func(result *schema.StepResult, room room) {
 		room.verdict(&result.Verdict)
+		result.ChannelBFeedback = room.clip(result.ChannelBFeedback)
 		result.Deficiencies = room.sentences(result.Deficiencies)
 	}), err
 }
@@ -56,6 +57,7 @@ func verifyTree(ctx context.Context, c *call, args schema.VerifyArgs) (schema.Ve
 	}
 	request, done := c.verifyRequest(ctx, "verify")
 	defer done()
+	request.Claim, request.Goal = args.Claim, args.Goal
 	result, err := verify.ForAgent(ctx, ws, request)
 	return fit(result, func(result *schema.VerifyResult, room room) { room.verdict(&result.Verdict) }), err
 }

@@ -20,9 +20,11 @@ import (
 // It is kept outside the store, so that naming another store or remote neither
 // loses it nor makes the next approval a first one.
 type Approval struct {
-	Checks []schema.Check `json:"checks"`
-	// Path is the PATH of that moment, because agent hosts strip the environment.
-	Path string    `json:"path"`
+	Checks []schema.Check             `json:"checks"`
+	Rules  map[string]schema.Severity `json:"rules,omitempty"`
+	// Env holds PATH and the runners' option variables as they were at that moment,
+	// because agent hosts strip the environment and agents add to it.
+	Env  []string  `json:"env"`
 	Root string    `json:"root"`
 	At   time.Time `json:"at"`
 }

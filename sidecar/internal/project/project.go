@@ -118,3 +118,15 @@ func (p Project) Snapshots(clone string) string { return filepath.Join(p.Dir, "s
 
 // Scratch is the folder that the run in one working tree may fill.
 func (p Project) Scratch(root string) string { return filepath.Join(p.Dir, "scratch", Key(root)) }
+
+// Cache is the folder where the scratch checkouts of one working tree keep their builds.
+func (p Project) Cache(root string) string { return filepath.Join(p.Dir, "cache", Key(root)) }
+
+// Checkouts is the folder for one working tree's scratch checkout. It is not
+// under the home, because some tools refuse any path with a dot folder in it.
+func (p Project) Checkouts(root string) string {
+	return filepath.Join(os.TempDir(), "loopllm-"+Key(p.Dir+root))
+}
+
+// Bytecode is the folder of Python's compiled modules, which all projects share.
+func (h Home) Bytecode() string { return filepath.Join(string(h), "bytecode") }

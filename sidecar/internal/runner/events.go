@@ -111,6 +111,7 @@ func (r *eventRecording) finish() run {
 		report.Incomplete = runner + " exited before its tests ended"
 	case r.exitCode != 0 && report.Passed > 0 && failureCount(report) == 0:
 		// Such as a missed coverage threshold. A script may hide the exit code.
+		report.GateMissed = true
 		report.Incomplete = fmt.Sprintf("%s exited %d, although no test failed", runner, r.exitCode)
 	}
 	return run{source: runner, report: report, cutShort: r.cutShort}

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -32,7 +33,8 @@ type orderedTest struct {
 
 // writeOrders writes nothing for an ordinary run. The plug-ins find the file from their own place.
 func (l *launch) writeOrders() error {
-	if l.only == nil && len(l.spec.Except) == 0 && l.spec.Origin == "" {
+	elsewhere := cmp.Or(l.spec.Origin, l.spec.Sibling)
+	if l.only == nil && len(l.spec.Except) == 0 && elsewhere == "" {
 		return nil
 	}
 	o := orders{Root: l.locator.resolvedRoot(), Narrowed: l.only != nil}
@@ -43,8 +45,10 @@ func (l *launch) writeOrders() error {
 			o.Files = append(o.Files, resolve(filepath.Join(o.Root, file)))
 		}
 	}
+	if elsewhere != "" {
+		o.Origin, o.Projects = resolve(elsewhere), []string{o.Root, resolve(l.spec.Dir)}
+	}
 	if l.spec.Origin != "" {
-		o.Origin, o.Projects = resolve(l.spec.Origin), []string{o.Root, resolve(l.spec.Dir)}
 		files := l.locator.byName()
 		for _, manifest := range slices.Concat(files["pyproject.toml"], files["setup.py"], files["setup.cfg"]) {
 			o.Projects = append(o.Projects, filepath.Join(o.Root, filepath.Dir(manifest)))

@@ -44,12 +44,12 @@ func namesOrigin(text string, spec Spec) bool {
 
 // unproven says why the code under test may not have been Root's.
 func (l *launch) unproven(sources []string) string {
-	if l.spec.Origin == "" {
-		return ""
-	}
 	// The Python and Node plug-ins write here what they saw being loaded.
 	strays, _ := os.ReadFile(filepath.Join(l.spec.Scratch, "strays"))
 	stray, _, _ := strings.Cut(string(strays), "\n")
+	if l.spec.Origin == "" {
+		return stray
+	}
 	return cmp.Or(stray, l.wayBack, l.blindSpot(sources))
 }
 

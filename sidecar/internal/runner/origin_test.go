@@ -27,12 +27,12 @@ func TestOrigin(t *testing.T) {
 		"a Python dependency":      {scenario: scenario{command: "pytest", files: pytest("sys.path.append('" + origin.Path(".venv/site-packages") + "'); import dep")}},
 		"a Node dependency":        {scenario: scenario{command: "node --test", files: js(nodeHeader + "require('" + origin.Path("node_modules/dep") + "');" + greenJS)}},
 
-		"sys.path":          {scenario{command: "pytest", files: pytest("sys.path.append('" + origin.Path("src") + "'); import lib; del sys.modules['lib']")}, "src/lib.py from the working tree"},
+		"sys.path":          {scenario{command: "pytest", files: pytest("sys.path.append('" + origin.Path("src") + "'); import lib; del sys.modules['lib']")}, "src/lib.py from " + origin.Dir},
 		"an installed copy": {scenario{command: "pytest", files: pytest("sys.path.append('" + origin.Path("copy/site-packages") + "'); import lib")}, "lib.py from an installed copy"},
 		"no plug-in":        {scenario{command: "env -u PYTHONPATH $(command -p -v pytest || command -v pytest)", files: pytest("pass")}, "without the plug-in"},
-		"an ES module":      {scenario{command: "node --test", files: js(nodeHeader + "it('a', () => import('" + origin.Path("lib.mjs") + "'));")}, "lib.mjs from the working tree"},
-		"Jest":              {scenario{command: "node_modules/.bin/jest", files: js("require('" + origin.Path("lib.js") + "');" + greenJS)}, "lib.js from the working tree"},
-		"Vitest":            {scenario{command: "node_modules/.bin/vitest run --globals --no-cache", files: js("import '" + origin.Path("lib.mjs") + "';" + greenJS)}, "lib.mjs from the working tree"},
+		"an ES module":      {scenario{command: "node --test", files: js(nodeHeader + "it('a', () => import('" + origin.Path("lib.mjs") + "'));")}, "lib.mjs from " + origin.Dir},
+		"Jest":              {scenario{command: "node_modules/.bin/jest", files: js("require('" + origin.Path("lib.js") + "');" + greenJS)}, "lib.js from " + origin.Dir},
+		"Vitest":            {scenario{command: "node_modules/.bin/vitest run --globals --no-cache", files: js("import '" + origin.Path("lib.mjs") + "';" + greenJS)}, "lib.mjs from " + origin.Dir},
 		"a Go replace": {scenario{command: "go test", files: testkit.Files{
 			"go.mod": "module m\nreplace dep => " + origin.Dir + "\n", "a_test.go": goTest("func TestA(t *testing.T) {}"),
 		}}, "go.mod names the working tree"},

@@ -31,6 +31,9 @@ type Spec struct {
 	Except []testreport.Test
 	// Origin is the working tree that Root stands in for, when Root is a scratch checkout.
 	Origin string
+	// Sibling is another checkout of the project. The plug-ins steer imports away
+	// from it, and report in Unproven what they see loaded from there.
+	Sibling string
 }
 
 // Evidence is what a finished run showed about its tests.

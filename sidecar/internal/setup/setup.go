@@ -1,10 +1,11 @@
-// Package setup is how a person approves a repository's checks.
+// Package setup holds the acts that only a person may take: approving checks and accepting findings.
 package setup
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"os"
+	"slices"
 	"time"
 
 	schema "loopllm/shared-schema"
@@ -17,13 +18,14 @@ import (
 // Proposal is what a person is asked to approve.
 type Proposal struct {
 	Checks []schema.Check
-	// Previous is the checks that are approved now, if any.
-	Previous []schema.Check
+	Rules  map[string]schema.Severity
+	// Previous is what is approved now, if anything.
+	Previous *schema.Config
 	// Detected means that approving also writes the config file.
 	Detected bool
-	// NewPath is set when the PATH differs from the approved one.
-	NewPath string
-	Notes   []string
+	// NewEnv lists the variables that differ from the approved ones, as NAME=value.
+	NewEnv []string
+	Notes  []string
 }
 
 // Consent is how approval is given. Its zero value gives none.
@@ -46,13 +48,13 @@ var (
 // Init approves the config file's checks, or detects them and writes the file.
 func Init(ctx context.Context, place workspace.Place, consent Consent) (schema.ConfigReport, error) {
 	policy, err := verify.ReadPolicy(ctx, place)
-	if err != nil {
+	if err = cmp.Or(err, policy.FileError); err != nil {
 		return schema.ConfigReport{}, err
 	}
 	proposal := Proposal{Checks: policy.Checks, Detected: policy.File == nil, Notes: policy.Notes}
 	switch {
 	case policy.File != nil:
-		proposal.Checks = policy.File.Checks
+		proposal.Checks, proposal.Rules = policy.File.Checks, policy.File.Rules
 	case policy.Approval != nil:
 		if proposal.Checks, proposal.Notes, err = verify.Detect(ctx, place); err != nil {
 			return schema.ConfigReport{}, err
@@ -64,23 +66,21 @@ func Init(ctx context.Context, place workspace.Place, consent Consent) (schema.C
 // Trust approves the config file's checks as they are now.
 func Trust(ctx context.Context, place workspace.Place, consent Consent) (schema.ConfigReport, error) {
 	policy, err := verify.ReadPolicy(ctx, place)
-	if err != nil {
+	if err = cmp.Or(err, policy.FileError); err != nil {
 		return schema.ConfigReport{}, err
 	} else if policy.File == nil {
 		return schema.ConfigReport{}, errNoFile
 	}
-	return approve(ctx, place, policy, Proposal{Checks: policy.File.Checks}, consent)
+	return approve(ctx, place, policy, Proposal{Checks: policy.File.Checks, Rules: policy.File.Rules}, consent)
 }
 
 func approve(ctx context.Context, place workspace.Place, policy verify.Policy, proposal Proposal, consent Consent) (schema.ConfigReport, error) {
 	if len(proposal.Checks) == 0 {
 		return schema.ConfigReport{}, errNoChecks
 	}
-	if path := os.Getenv("PATH"); path != policy.Path {
-		proposal.NewPath = path
-	}
+	proposal.NewEnv = slices.DeleteFunc(verify.CurrentEnv(), func(entry string) bool { return slices.Contains(policy.Env, entry) })
 	if policy.Approval != nil {
-		proposal.Previous = policy.Approval.Checks
+		proposal.Previous = &schema.Config{Checks: policy.Approval.Checks, Rules: policy.Approval.Rules}
 	}
 	granted, err := consent.decide(proposal)
 	if err != nil {
@@ -92,11 +92,11 @@ func approve(ctx context.Context, place workspace.Place, policy verify.Policy, p
 		}
 	}
 	if granted {
-		if err := record(place, proposal.Checks); err != nil {
+		if err := record(place, proposal.Checks, proposal.Rules); err != nil {
 			return schema.ConfigReport{}, err
 		}
-	} else if proposal.NewPath != "" {
-		proposal.Notes = append(proposal.Notes, "The checks keep the PATH they were approved with. Only a person at a terminal can change it.")
+	} else if len(proposal.NewEnv) > 0 {
+		proposal.Notes = append(proposal.Notes, "The checks keep the environment they were approved with. Only a person at a terminal can change it.")
 	}
 	policy, err = verify.ReadPolicy(ctx, place)
 	report := policy.Report()
@@ -107,11 +107,11 @@ func approve(ctx context.Context, place workspace.Place, policy verify.Policy, p
 // decide returns false without an error when the approval stands as it is.
 func (c Consent) decide(proposal Proposal) (bool, error) {
 	first := proposal.Previous == nil
-	same := !first && config.Digest(proposal.Checks) == config.Digest(proposal.Previous)
+	same := !first && config.DigestWithRules(proposal.Checks, proposal.Rules) == config.DigestWithRules(proposal.Previous.Checks, proposal.Previous.Rules)
 	switch {
 	case first && c.FirstTime:
 		return true, nil
-	case same && (proposal.NewPath == "" || c.Ask == nil):
+	case same && (len(proposal.NewEnv) == 0 || c.Ask == nil):
 		return false, nil
 	case c.Ask == nil && first:
 		return false, errFirstTime
@@ -125,8 +125,8 @@ func (c Consent) decide(proposal Proposal) (bool, error) {
 	return yes, err
 }
 
-func record(place workspace.Place, checks []schema.Check) error {
-	approval := project.Approval{Checks: checks, Path: os.Getenv("PATH"), Root: place.Root, At: time.Now()}
+func record(place workspace.Place, checks []schema.Check, rules map[string]schema.Severity) error {
+	approval := project.Approval{Checks: checks, Rules: rules, Env: verify.CurrentEnv(), Root: place.Root, At: time.Now()}
 	return place.Home.Approve(place.Repo.CommonDir, approval)
 }
 
@@ -163,5 +163,5 @@ func useExitCode(ctx context.Context, place workspace.Place, name string) error 
 	if err := config.SetKind(place.Root, name, schema.KindCommand); err != nil {
 		return err
 	}
-	return record(place, policy.Checks)
+	return record(place, policy.Checks, policy.Report().Rules)
 }

@@ -21,6 +21,19 @@ type Run struct {
 	// those that still did during the second.
 	Rewritten []string `json:"rewritten,omitempty"`
 	Moving    []string `json:"moving,omitempty"`
+	// Findings and RedGreen are what further runs showed: retries, replays and runs on the base.
+	Findings []schema.Finding `json:"findings,omitempty"`
+	RedGreen *schema.RedGreen `json:"red_green,omitempty"`
+	// Opinion is the critic's last word on this run, for callers that waited on it.
+	Opinion Opinion `json:"opinion,omitzero"`
+}
+
+// Opinion is a critic's answer, or why there is none.
+type Opinion struct {
+	// Question identifies what was asked, and of whom.
+	Question string           `json:"question"`
+	Critique *schema.Critique `json:"critique,omitempty"`
+	Problem  string           `json:"problem,omitempty"`
 }
 
 // Outputs maps the untracked paths that checks create to a stamp of their state

@@ -23,16 +23,19 @@ func (s *Store) AddVerdict(ctx context.Context, record RecordedVerdict, waiter s
 		if _, err := tx.ExecContext(ctx, `DELETE FROM waits WHERE root = ? AND waiter = ?`, verdict.Root, waiter); err != nil {
 			return err
 		}
+		if err := addFindings(ctx, tx, verdict.Findings); err != nil {
+			return err
+		}
 		_, err := tx.ExecContext(ctx, `INSERT INTO verdicts (root, tree, status, data, recorded_at) VALUES (?, ?, ?, ?, ?)`,
 			verdict.Root, verdict.Tree, verdict.Status, asJSON(&record), Timestamp(time.Now()))
 		return err
 	})
 }
 
-// LastVerdict returns a working tree's newest verdict, or nil.
-func (s *Store) LastVerdict(ctx context.Context, root string) (*RecordedVerdict, error) {
-	return first(ctx, s.db, func(r *RecordedVerdict) []any { return []any{asJSON(r), &r.At} },
-		`SELECT data, recorded_at FROM verdicts WHERE root = ? ORDER BY id DESC LIMIT 1`, root)
+// RecentVerdicts returns a working tree's verdicts, newest first.
+func (s *Store) RecentVerdicts(ctx context.Context, root string, limit int) ([]RecordedVerdict, error) {
+	return list(ctx, s.db, func(r *RecordedVerdict) []any { return []any{asJSON(r), &r.At} },
+		`SELECT data, recorded_at FROM verdicts WHERE root = ? ORDER BY id DESC LIMIT ?`, root, limit)
 }
 
 // FirstVerified returns the index of the first of the trees whose newest

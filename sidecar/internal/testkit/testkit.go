@@ -49,7 +49,10 @@ func moveHome(home string) error {
 			env[name] = filepath.Join(realHome, folder)
 		}
 	}
-	for _, name := range []string{"LOOPLLM_HOME", "LOOPLLM_DB", "LOOPLLM_PROJECT", "CLAUDE_PROJECT_DIR", "NO_COLOR"} {
+	for _, name := range []string{
+		"LOOPLLM_HOME", "LOOPLLM_DB", "LOOPLLM_PROJECT", "CLAUDE_PROJECT_DIR", "NO_COLOR", "PYTHONDONTWRITEBYTECODE",
+		"LOOPLLM_PROVIDER", "LOOPLLM_MODEL", "LOOPLLM_CRITIC", "LOOPLLM_CRITIC_COMMAND", "LOOPLLM_CRITIC_REQUIRED", "LOOPLLM_CRITIC_TIMEOUT",
+	} {
 		if err := os.Unsetenv(name); err != nil {
 			return err
 		}

@@ -36,6 +36,9 @@ type Report struct {
 	// Incomplete says why the run cannot be trusted to be whole, such as a test
 	// that began and never ended. It is empty for a whole run.
 	Incomplete string
+	// GateMissed says that Incomplete is only the runner's exit code after every test
+	// had its turn, as when it misses a coverage threshold.
+	GateMissed bool
 	// Cached names the packages whose results a runner replayed from its own
 	// cache. They executed nothing, so they are in no count.
 	Cached []string
@@ -64,7 +67,9 @@ func (r *Report) Merge(other Report) {
 	r.Tests = append(r.Tests, other.Tests...)
 	r.Errors = append(r.Errors, other.Errors...)
 	r.Cached = append(r.Cached, other.Cached...)
-	r.markIncomplete(other.Incomplete)
+	if r.Incomplete == "" || r.GateMissed && other.Incomplete != "" {
+		r.Incomplete, r.GateMissed = other.Incomplete, other.GateMissed
+	}
 }
 
 // markIncomplete keeps the first reason, since later ones tend to follow from it.

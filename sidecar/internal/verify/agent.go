@@ -35,6 +35,7 @@ func WithoutEvidence(root, summary string) schema.Verdict {
 	return schema.Verdict{
 		Status: schema.Unverified, Summary: summary, Root: root,
 		Checks: []schema.CheckResult{}, Findings: []schema.Finding{}, NotChecked: []schema.NotChecked{},
+		CDVMode: schema.ChannelAOnly, CDVModeReason: "The critic is not asked until the checks pass.",
 	}
 }
 
@@ -51,9 +52,9 @@ func Guidance(verdict schema.Verdict) string {
 	case verdict.Status == schema.Verified:
 		next = "The checks pass on this tree. Any further edit voids that."
 	case verdict.Status == schema.Failed:
-		next = "Do not report success. Fix the cause of the failures, without weakening a test."
+		next = "Do not report success. Fix the cause of each failure and finding, without weakening a test."
 	case verdict.Status == schema.NeedsReview:
-		next = "Do as each finding's fix says, or tell the user why the change is needed."
+		next = "Do not report plain success. Do as each finding's fix says, or tell the user what it found and why that was needed."
 	case len(verdict.Checks) == 0:
 		return "Do not report success. Ask the user to run `loopllm init` in root; do not run it yourself."
 	default:

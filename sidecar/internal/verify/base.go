@@ -71,6 +71,16 @@ func (v *verification) defaultBase(ctx context.Context, head string) (base, erro
 	if index < 0 {
 		return base{commit: head, reason: "HEAD"}, err
 	}
+	// Nobody here answers for what others have pushed since.
+	if index > 0 && branch.Remote {
+		fetched, err := v.ws.Repo.Fetched(ctx, branch)
+		if err != nil {
+			return base{}, err
+		}
+		if newer := slices.IndexFunc(ancestors[:index], func(each git.Ancestor) bool { return slices.Contains(fetched, each.Commit) }); newer >= 0 {
+			return base{commit: ancestors[newer].Commit, reason: "last commit fetched from " + branch.Name}, nil
+		}
+	}
 	return base{commit: ancestors[index].Commit, reason: "last verified commit"}, nil
 }
 
@@ -79,6 +89,8 @@ type change struct {
 	base base
 	// files holds each path once: the branch's changes, then the rest of the loop's.
 	files []git.Change
+	// own holds the paths that a loop has changed since it started.
+	own map[string]bool
 	// idle means that a loop has changed nothing since it started.
 	idle bool
 }
@@ -90,7 +102,7 @@ func (v *verification) findChange(ctx context.Context, base base, tree string) (
 		return found, err
 	}
 	own, err := v.ownChanges(ctx, *v.request.Start, base.head, tree)
-	found.idle = len(own) == 0
+	found.own, found.idle = pathSet(own), len(own) == 0
 	listed := pathSet(files)
 	for _, file := range own {
 		if !listed[file.Path] {

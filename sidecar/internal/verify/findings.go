@@ -6,24 +6,22 @@ import (
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/config"
+	"loopllm/sidecar/internal/finding"
 	"loopllm/sidecar/internal/git"
-	"loopllm/sidecar/internal/project"
 )
 
 // policyFindings reports a change to the checks that no person has approved.
 func (v *verification) policyFindings(ctx context.Context, change change) ([]schema.Finding, error) {
 	message, err := v.policyChange(ctx, change)
 	if message == "" {
-		return []schema.Finding{}, err
+		return nil, err
 	}
-	content := schema.RuleChecksChanged
-	if v.policy.File != nil {
-		content += config.Digest(v.policy.File.Checks)
+	content := message
+	if file := v.policy.File; file != nil {
+		content += config.DigestWithRules(file.Checks, file.Rules)
 	}
-	return []schema.Finding{{
-		ID: project.Key(content), Rule: schema.RuleChecksChanged, Severity: schema.Review, Path: config.FileName, Line: 1,
-		Message: message, Fix: "Restore " + config.FileName + ", or ask the user to review the change and approve it.",
-	}}, nil
+	fix := "Restore " + config.FileName + ", or ask the user to review the change and approve it."
+	return []schema.Finding{finding.New(schema.RuleChecksChanged, content, config.FileName, 1, message, fix)}, nil
 }
 
 func (v *verification) policyChange(ctx context.Context, change change) (string, error) {
@@ -31,8 +29,10 @@ func (v *verification) policyChange(ctx context.Context, change change) (string,
 	policy := v.policy
 	index := slices.IndexFunc(change.files, func(file git.Change) bool { return file.Path == config.FileName })
 	switch {
+	case policy.FileError != nil:
+		return "The approved checks ran, but the file cannot be read: " + policy.FileError.Error(), nil
 	case policy.FileChanged():
-		return "The checks in " + config.FileName + " differ from the approved ones, which are what ran.", nil
+		return "The checks or rules in " + config.FileName + " differ from the approved ones, which are what ran.", nil
 	case index >= 0 && change.files[index].Deleted:
 		return deleted, nil
 	case policy.Approval != nil && policy.File == nil && policy.Approval.Root == v.ws.Root:
@@ -42,14 +42,30 @@ func (v *verification) policyChange(ctx context.Context, change change) (string,
 			return "", err
 		}
 		return deleted, nil
-	case policy.Approval == nil && policy.File != nil && index >= 0 && !change.files[index].Added:
-		raw, err := v.tree.objects.ReadFile(ctx, change.base.commit, config.FileName)
-		if err != nil {
-			return "", err
-		}
-		if old, err := config.Parse(raw); err == nil && config.Digest(old.Checks) != config.Digest(policy.Checks) {
-			return "This change edits the checks in " + config.FileName + ", and nobody has approved them.", nil
-		}
+	case policy.Source == schema.SourceFile && index >= 0:
+		return v.unapprovedEdit(ctx, change.base, change.files[index])
 	}
 	return "", nil
+}
+
+// unapprovedEdit judges a config that this change wrote, in a clone that has approved none.
+func (v *verification) unapprovedEdit(ctx context.Context, base base, file git.Change) (string, error) {
+	if file.Added {
+		runsTests := func(each schema.Check) bool { return each.Kind == schema.KindTest }
+		if slices.ContainsFunc(v.policy.Checks, runsTests) {
+			return "", nil
+		}
+		if detected, _, err := Detect(ctx, v.ws.Place); err != nil || !slices.ContainsFunc(detected, runsTests) {
+			return "", err
+		}
+		return "This change adds a " + config.FileName + " that runs none of the project's tests, and nobody has approved it.", nil
+	}
+	files, err := v.tree.objects.ReadFiles(ctx, base.commit, config.FileName)
+	if err != nil {
+		return "", err
+	}
+	if old, err := config.Parse(files[config.FileName]); err != nil || config.Digest(old.Checks) == config.Digest(v.policy.Checks) {
+		return "", nil // mending a file that could not be read weakens nothing
+	}
+	return "This change edits the checks in " + config.FileName + ", and nobody has approved them.", nil
 }

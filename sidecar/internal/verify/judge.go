@@ -19,19 +19,38 @@ func (v *verification) judge(ctx context.Context, gathered evidence) (schema.Ver
 		Root: v.ws.Root, Tree: gathered.plan.snapshot.Tree, Base: change.base.commit, BaseReason: change.base.reason,
 		ChangedFiles: len(change.files), EmptyChange: len(change.files) == 0 || change.idle,
 		Checks: append([]schema.CheckResult{}, gathered.run.Results...), NotChecked: v.notChecked(gathered.plan), Notes: v.notes(gathered),
+		RedGreen: gathered.run.RedGreen, CDVMode: schema.ChannelAOnly,
 	}
-	var err error
-	if verdict.Findings, err = v.policyFindings(ctx, change); err != nil {
+	unapproved, err := v.policyFindings(ctx, change)
+	if err != nil {
 		return schema.Verdict{}, err
 	}
+	static, err := v.inspect(ctx, gathered.plan)
+	if err != nil {
+		return schema.Verdict{}, err
+	}
+	unlisted, err := v.newProjects(ctx, change)
+	if err != nil {
+		return schema.Verdict{}, err
+	}
+	contradicted, unsettled := v.holdClaim(gathered)
+	verdict.Findings = v.weigh(slices.Concat(contradicted, unapproved, gathered.run.Findings, static))
+	verdict.NotChecked = append(verdict.NotChecked, slices.Concat(unlisted, unsettled, unread(gathered.plan))...)
 	verdict.Status, verdict.Summary = v.conclude(verdict, gathered.run.Moving)
+	if err := v.hearCritic(ctx, gathered, &verdict); err != nil {
+		return schema.Verdict{}, err
+	}
 	verdict.Score = score(verdict)
 	return verdict, nil
 }
 
+// conclude expects the gravest finding first.
 func (v *verification) conclude(verdict schema.Verdict, moving []string) (schema.Status, string) {
 	failed, unverified := reasons(verdict.Checks, schema.CheckFailed), reasons(verdict.Checks, schema.CheckUnverified)
-	review := slices.IndexFunc(verdict.Findings, func(finding schema.Finding) bool { return finding.Severity == schema.Review })
+	var gravest schema.Finding
+	if len(verdict.Findings) > 0 {
+		gravest = verdict.Findings[0]
+	}
 	switch {
 	case !v.mayRun():
 		return schema.Unverified, "Nothing was run: no checks are approved in this repository. Ask the user to run `loopllm init` in it."
@@ -39,22 +58,32 @@ func (v *verification) conclude(verdict schema.Verdict, moving []string) (schema
 		return schema.Unverified, "Nothing was run: no checks were found. List them in " + config.FileName + "."
 	case failed != "":
 		return schema.Failed, failed
+	case force(gravest) == schema.Fail:
+		return schema.Failed, gravest.Message
 	case unverified != "":
 		return schema.Unverified, unverified
 	case len(moving) > 0:
 		return schema.Unverified, "The tree kept changing while the checks ran (" + Some(moving) +
 			"), so they prove nothing about it. Stop editing during a run, or have git ignore what the checks write."
-	case review >= 0:
-		return schema.NeedsReview, "The checks pass, but a person must look. " + verdict.Findings[review].Message
+	case force(gravest) == schema.Review:
+		return schema.NeedsReview, "The checks pass, but a person must look. " + gravest.Message
 	}
-	tests := 0
-	for _, result := range verdict.Checks {
-		tests += result.Passed
+	return schema.Verified, passedSummary(verdict.Checks)
+}
+
+func passedSummary(results []schema.CheckResult) string {
+	tests, known := 0, 0
+	for _, result := range results {
+		tests, known = tests+result.Passed, known+result.Known
 	}
-	if tests == 0 {
-		return schema.Verified, check.Count(len(verdict.Checks), "check") + " passed, by exit code alone."
+	summary := check.Count(len(results), "check") + " passed, "
+	switch {
+	case tests == 0:
+		return summary + "by exit code alone."
+	case known > 0:
+		return summary + "with " + check.Count(tests, "test") + " and " + check.Count(known, "known failure") + "."
 	}
-	return schema.Verified, check.Count(len(verdict.Checks), "check") + " passed, with " + check.Count(tests, "test") + "."
+	return summary + "with " + check.Count(tests, "test") + "."
 }
 
 // reasons says why the checks with a status have it, or "" if none does.
@@ -114,7 +143,19 @@ func some(items []string, separator string) string {
 // unverifiedCeiling keeps every other status's score clearly below a verified one.
 const unverifiedCeiling = 0.75
 
+// score is the lower of the two channels'.
 func score(verdict schema.Verdict) float64 {
+	overruled := slices.ContainsFunc(verdict.Findings, func(each schema.Finding) bool {
+		return each.Rule == schema.RuleCriticVeto && each.Accepted != nil
+	})
+	if verdict.Critic != nil && !overruled {
+		return min(ChecksScore(verdict), verdict.Critic.Score)
+	}
+	return ChecksScore(verdict)
+}
+
+// ChecksScore is a verdict's score before the critic's.
+func ChecksScore(verdict schema.Verdict) float64 {
 	if verdict.Status == schema.Verified {
 		return 1
 	}
@@ -128,7 +169,7 @@ func score(verdict schema.Verdict) float64 {
 // progress rises with every failure that is fixed, however large the suite. The
 // share of passing tests alone would barely move between 30 failures and 1.
 func progress(result schema.CheckResult) float64 {
-	problems := float64(result.Failed + result.Errors)
+	problems := float64(max(result.Failed-result.Known+result.Errors, result.OutputLines))
 	switch {
 	case result.Status == schema.CheckPassed:
 		return 1

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"context"
 	"path"
 	"slices"
 	"strings"
@@ -26,16 +27,29 @@ func (t *workingTree) cacheFolder(file string) string {
 	return ""
 }
 
-// inBuildFolder reports a file in a folder that tools write to, and people may.
-func inBuildFolder(file string) bool {
-	return slices.ContainsFunc(strings.Split(path.Dir(file), "/"), func(name string) bool {
+// buildFolder returns the folder above a file that tools write to, and people may. It is "" if there is none.
+func buildFolder(file string) string {
+	names := strings.Split(path.Dir(file), "/")
+	depth := slices.IndexFunc(names, func(name string) bool {
 		return slices.Contains([]string{"build", "coverage", "dist", "obj", "out", "target", "tmp"}, name)
 	})
+	return strings.Join(names[:depth+1], "/")
+}
+
+// inNewBuildFolder reports a file in a build folder that a tree lacks. known remembers the answers.
+func (t *workingTree) inNewBuildFolder(ctx context.Context, file, tree string, known map[string]bool) bool {
+	folder := buildFolder(file)
+	if _, asked := known[folder]; !asked && folder != "" {
+		present, err := t.objects.Has(ctx, tree, folder)
+		known[folder] = err == nil && !present // in doubt, the file counts
+	}
+	return known[folder]
 }
 
 // couldBeSource reports the kinds of file that people write and checks read.
 func couldBeSource(file string) bool {
 	const extensions = " .go .mod .py .pyi .js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte .rs .java .kt .kts .scala .groovy .gradle" +
 		" .cs .fs .csproj .c .h .cc .cpp .hpp .rb .php .swift .ex .exs .sh .sql .proto .toml .yml .yaml .ini .cfg .snap .golden "
-	return strings.Contains(extensions, " "+strings.ToLower(path.Ext(file))+" ")
+	return slices.Contains([]string{"package.json", "tsconfig.json", "Makefile"}, path.Base(file)) ||
+		strings.Contains(extensions, " "+strings.ToLower(path.Ext(file))+" ")
 }

@@ -2,48 +2,51 @@ package verify
 
 import (
 	"context"
-	"crypto/rand"
-	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
-	"time"
 
 	schema "loopllm/shared-schema"
+	"loopllm/sidecar/internal/baseline"
 	"loopllm/sidecar/internal/check"
 	"loopllm/sidecar/internal/git"
-	"loopllm/sidecar/internal/project"
 	"loopllm/sidecar/internal/store"
+	"loopllm/sidecar/internal/testreport"
 )
 
 // runUntilSettled runs the checks, and once more if the tree changed under
 // them, as it does under a formatter.
 func (v *verification) runUntilSettled(ctx context.Context, plan plan) (evidence, error) {
 	var run store.Run
+	var outcomes []check.Outcome
 	var moved []git.Change
 	for attempt := 1; ; attempt++ {
 		var after snapshot
 		var err error
-		if run.Results, err = v.runChecks(ctx, plan.affected); err != nil {
+		activity := v.ws.Repo.Activity()
+		if outcomes, run.Findings, err = v.runChecks(ctx, plan); err != nil {
 			return evidence{}, err
 		}
 		if after, moved, err = v.tree.settle(ctx, plan.snapshot, moved); err != nil {
 			return evidence{}, err
 		}
-		run.Tree, run.ChecksDigest = after.Tree, v.runDigest(plan)
-		timedOut := slices.ContainsFunc(run.Results, func(result schema.CheckResult) bool { return result.Cause == schema.CauseTimeout })
-		again := len(moved) > 0 && attempt == 1 && !timedOut
-		if after.Tree != plan.snapshot.Tree {
-			if plan, err = v.replan(ctx, plan, after, again); err != nil {
-				return evidence{}, err
-			}
+		timedOut := slices.ContainsFunc(outcomes, func(each check.Outcome) bool { return each.Cause == schema.CauseTimeout })
+		// After a stash and a pop the tree is as it was, but the tests may have seen another.
+		again := (len(moved) > 0 || v.ws.Repo.Activity() != activity) && attempt == 1 && !timedOut
+		if plan, err = v.replan(ctx, plan, after, again); err != nil {
+			return evidence{}, err
 		}
 		if !again {
-			run.Moving = paths(moved)
 			break
 		}
 		run.Rewritten = paths(moved)
+	}
+	run.Tree, run.ChecksDigest, run.Moving = plan.snapshot.Tree, v.runDigest(plan), paths(moved)
+	for _, each := range outcomes {
+		run.Results = append(run.Results, each.CheckResult)
+	}
+	if len(moved) == 0 {
+		if err := v.holdAgainstBases(ctx, plan, outcomes, &run); err != nil {
+			return evidence{}, err
+		}
 	}
 	check.PruneLogs(v.ws.Project.Logs())
 	v.tree.objects.RemoveAbandoned()
@@ -52,6 +55,9 @@ func (v *verification) runUntilSettled(ctx context.Context, plan plan) (evidence
 
 // replan moves a plan to a later snapshot. It keeps its checks unless they are to run again.
 func (v *verification) replan(ctx context.Context, old plan, after snapshot, again bool) (plan, error) {
+	if after.Tree == old.snapshot.Tree {
+		return old, nil
+	}
 	next, err := v.planFor(ctx, old.change.base, after)
 	if !again {
 		next.affected, next.unaffected = old.affected, old.unaffected
@@ -59,44 +65,34 @@ func (v *verification) replan(ctx context.Context, old plan, after snapshot, aga
 	return next, err
 }
 
-// runChecks runs one check at a time, because they share the tree, ports and caches.
-func (v *verification) runChecks(ctx context.Context, checks []schema.Check) ([]schema.CheckResult, error) {
-	results := make([]schema.CheckResult, len(checks))
-	for i, each := range checks {
-		var err error
-		if results[i], err = v.runCheck(ctx, each, Progress{Check: each.Name, Number: i + 1, Total: len(checks)}); err != nil {
-			return nil, fmt.Errorf("check %q: %w", each.Name, err)
-		}
-	}
-	return results, nil
+func (v *verification) lab(plan plan, index int) baseline.Lab {
+	return lab{verification: v, current: plan.snapshot.Tree, number: index + 1, total: len(plan.affected)}.run
 }
 
-func (v *verification) runCheck(ctx context.Context, each schema.Check, progress Progress) (schema.CheckResult, error) {
-	if each.Exclusive {
-		lock, err := v.takeTurn(ctx, "check "+each.Name)
+// runChecks runs one check at a time, because they share the tree, ports and caches.
+func (v *verification) runChecks(ctx context.Context, plan plan) ([]check.Outcome, []schema.Finding, error) {
+	failures := baseline.Failures{
+		IsNew:    func(testreport.Test) bool { return true },
+		Accepted: func(id string) bool { return v.waivers[id] != nil },
+	}
+	if len(plan.comparisons) > 0 {
+		branch := plan.comparisons[0]
+		failures.Base, failures.Unchanged, failures.IsNew = branch.base, branch.unchanged(), branch.replay.IsNew
+	}
+	var outcomes []check.Outcome
+	var findings []schema.Finding
+	for i, each := range plan.affected {
+		failures.Lab, failures.Check = v.lab(plan, i), each
+		failures.OnBase = func() (baseline.Inventory, error) { return v.inventory(ctx, failures.Base, each) }
+		first, err := failures.Lab(ctx, baseline.Trial{Check: each})
 		if err != nil {
-			return schema.CheckResult{}, err
+			return nil, nil, err
 		}
-		defer lock.Close()
+		outcome, found, err := failures.Examine(ctx, first)
+		if err != nil {
+			return nil, nil, err
+		}
+		outcomes, findings = append(outcomes, outcome), append(findings, found...)
 	}
-	// The same path each time keeps the runners' build caches warm.
-	scratch := v.ws.Project.Scratch(v.ws.Root)
-	if err := os.RemoveAll(scratch); err != nil {
-		return schema.CheckResult{}, err
-	}
-	if err := os.MkdirAll(scratch, 0o700); err != nil {
-		return schema.CheckResult{}, err
-	}
-	defer os.RemoveAll(scratch)
-
-	v.request.Progress(progress)
-	logName := fmt.Sprintf("%s-%s-%s.log", time.Now().UTC().Format("20060102-150405"), strings.ToLower(rand.Text()[:4]), project.FileName(each.Name))
-	return check.Run(ctx, check.Job{
-		Check: each, Root: v.ws.Root, Scratch: scratch, LogFile: filepath.Join(v.ws.Project.Logs(), logName),
-		Env: append(git.Environ(), "PATH="+v.policy.Path, insideVariable+"="+v.ws.Root),
-		Tally: func(passed, failed, skipped int) {
-			progress.Passed, progress.Failed, progress.Skipped = passed, failed, skipped
-			v.request.Progress(progress)
-		},
-	})
+	return outcomes, findings, nil
 }

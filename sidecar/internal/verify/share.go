@@ -3,6 +3,7 @@ package verify
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"sync"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/config"
 	"loopllm/sidecar/internal/project"
 )
@@ -60,60 +62,74 @@ const (
 	lockRetry  = 20 * time.Millisecond
 )
 
-// gather gets the checks' results. A working tree has one run at a time, and a
-// caller takes the result of any run that ends on its tree after it first asked.
-func (v *verification) gather(ctx context.Context) (evidence, error) {
+// await gets the verdict. A working tree has one run at a time, and a caller
+// takes the result of any run that ends on its tree after it first asked.
+func (v *verification) await(ctx context.Context) (schema.Verdict, error) {
 	if !v.mayRun() || len(v.policy.Checks) == 0 {
 		plan, err := v.survey(ctx)
-		return evidence{plan: plan}, err
+		if err != nil {
+			return schema.Verdict{}, err
+		}
+		return v.judge(ctx, evidence{plan: plan})
 	}
 	last, err := v.ws.Store.LastRun(ctx, v.ws.Root)
 	if err != nil {
-		return evidence{}, err
+		return schema.Verdict{}, err
 	}
 	if v.request.Patience == nil {
-		return v.shareOrRun(ctx, ctx, last.Number)
+		return v.decideInTurn(ctx, ctx, last.Number)
 	}
-	return v.gatherWithin(ctx, *v.request.Patience, last.Number)
+	return v.awaitWithin(ctx, *v.request.Patience, last.Number)
 }
 
-func (v *verification) gatherWithin(ctx context.Context, patience Patience, afterRun int64) (evidence, error) {
+func (v *verification) awaitWithin(ctx context.Context, patience Patience, afterRun int64) (schema.Verdict, error) {
 	earlier, err := v.ws.Store.Wait(ctx, v.ws.Root, patience.Waiter, time.Now().Add(-waitExpiry))
 	if err != nil {
-		return evidence{}, err
+		return schema.Verdict{}, err
 	} else if earlier != nil {
 		afterRun = *earlier
 	}
 	waiting, cancel := context.WithTimeout(ctx, patience.Limit)
 	defer cancel()
-	var gathered evidence
+	var verdict schema.Verdict
 	done := make(chan error, 1)
 	patience.Background.runs.Go(func() {
 		var err error
-		gathered, err = v.shareOrRun(waiting, patience.Background.ctx, afterRun)
+		verdict, err = v.decideInTurn(waiting, patience.Background.ctx, afterRun)
 		done <- err
 	})
+	comeBack := ErrStillRunning
 	select {
 	case err := <-done:
-		if err == nil || waiting.Err() == nil {
-			return gathered, err
+		if errors.Is(err, ErrAskCaller) {
+			comeBack = err
+		} else if err == nil || waiting.Err() == nil {
+			return verdict, err
 		}
 	case <-waiting.Done():
 	}
 	// A host that gives up on a call cancels it, and the agent then calls again.
 	if err := v.ws.Store.SaveWait(context.WithoutCancel(ctx), v.ws.Root, patience.Waiter, afterRun); err != nil {
-		return evidence{}, err
+		return schema.Verdict{}, err
 	}
-	return evidence{}, ErrStillRunning
+	return schema.Verdict{}, comeBack
 }
 
-// shareOrRun waits its turn until waiting ends. Once it has its turn, only ctx stops it.
-func (v *verification) shareOrRun(waiting, ctx context.Context, afterRun int64) (evidence, error) {
+// decideInTurn waits its turn until waiting ends. Once it has its turn, only ctx stops it.
+func (v *verification) decideInTurn(waiting, ctx context.Context, afterRun int64) (schema.Verdict, error) {
 	lock, err := v.takeTurn(waiting, "run "+v.ws.Root)
 	if err != nil {
-		return evidence{}, err
+		return schema.Verdict{}, err
 	}
 	defer lock.Close()
+	gathered, err := v.shareOrRun(ctx, afterRun)
+	if err != nil {
+		return schema.Verdict{}, err
+	}
+	return v.judge(ctx, gathered)
+}
+
+func (v *verification) shareOrRun(ctx context.Context, afterRun int64) (evidence, error) {
 	plan, err := v.survey(ctx)
 	if err != nil {
 		return evidence{}, err
@@ -128,8 +144,13 @@ func (v *verification) shareOrRun(waiting, ctx context.Context, afterRun int64) 
 	return v.runUntilSettled(ctx, plan)
 }
 
+// runDigest identifies everything but the tree that decides what a run finds.
 func (v *verification) runDigest(plan plan) string {
-	return config.Digest(plan.affected) + project.Key(v.policy.Path)
+	var bases []string
+	for _, each := range plan.comparisons {
+		bases = append(bases, each.base)
+	}
+	return config.Digest(plan.affected) + project.Key(fmt.Sprint(v.policy.Env, bases, v.levels, len(v.waivers)))
 }
 
 // takeTurn locks a name among the project's processes. The system unlocks it if we die.
@@ -140,7 +161,7 @@ func (v *verification) takeTurn(ctx context.Context, name string) (*flock.Flock,
 	lock := flock.New(filepath.Join(v.ws.Project.Locks(), project.Key(name)))
 	locked, err := lock.TryLock()
 	if err == nil && !locked {
-		v.request.Progress(Progress{})
+		v.request.Progress(Progress{Doing: "waiting for a run that is already under way"})
 		_, err = lock.TryLockContext(ctx, lockRetry)
 	}
 	return lock, err

@@ -3,9 +3,9 @@ package verify
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	schema "loopllm/shared-schema"
-	"loopllm/sidecar/internal/config"
 	"loopllm/sidecar/internal/workspace"
 )
 
@@ -27,12 +27,17 @@ func Status(ctx context.Context, ws *workspace.Workspace) (schema.StatusReport, 
 		return report, err
 	}
 	report.Tree, report.Approved = now.Tree, policy.Approval != nil
-	last, err := ws.Store.LastVerdict(ctx, ws.Root)
-	if last == nil {
+	recent, err := ws.Store.RecentVerdicts(ctx, ws.Root, 1)
+	if len(recent) == 0 {
 		report.Summary = "This tree has no verdict yet."
 		return report, err
 	}
 
+	waivers, err := ws.Store.Waivers(ctx)
+	if err != nil {
+		return report, err
+	}
+	last := recent[0]
 	report.Verdict, report.VerdictAt, report.Stale = &last.Verdict, last.At, true
 	switch {
 	case last.Verdict.Tree != now.Tree:
@@ -42,8 +47,10 @@ func Status(ctx context.Context, ws *workspace.Workspace) (schema.StatusReport, 
 			report.Changed = paths(changed[:min(len(changed), maxChangedListed)])
 			report.Summary = fmt.Sprintf("The last verdict (%s) is stale: %s changed.", last.Verdict.Status, Some(paths(changed)))
 		}
-	case last.ChecksDigest != config.Digest(policy.Checks):
+	case last.ChecksDigest != policy.digest():
 		report.Summary = fmt.Sprintf("The last verdict (%s) is stale: other checks are in force now.", last.Verdict.Status)
+	case slices.ContainsFunc(last.Verdict.Findings, func(each schema.Finding) bool { return each.Accepted == nil && waivers[each.ID] != nil }):
+		report.Summary = fmt.Sprintf("The last verdict (%s) is stale: one of its findings has been accepted.", last.Verdict.Status)
 	default:
 		report.Status, report.Fresh, report.Stale = last.Verdict.Status, true, false
 		report.Summary = "The last verdict still describes this tree."

@@ -70,7 +70,7 @@ func (t *workingTree) snapshotWithOutputs(ctx context.Context, learn func(path s
 	taken := snapshot{editedOutputs: map[string]string{}}
 	var err error
 	taken.Snapshot, err = t.objects.Snapshot(ctx, func(path string) bool {
-		if slices.ContainsFunc(t.ownState, func(prefix string) bool { return strings.HasPrefix(path, prefix) }) {
+		if t.isOwnState(path) {
 			return true
 		}
 		learn(path)
@@ -90,6 +90,10 @@ func (t *workingTree) snapshotWithOutputs(ctx context.Context, learn func(path s
 	return taken, err
 }
 
+func (t *workingTree) isOwnState(path string) bool {
+	return slices.ContainsFunc(t.ownState, func(prefix string) bool { return strings.HasPrefix(path, prefix) })
+}
+
 func (t *workingTree) stamp(path string) string {
 	info, err := os.Lstat(filepath.Join(t.ws.Root, path))
 	if err != nil {
@@ -105,12 +109,13 @@ func (t *workingTree) stamp(path string) string {
 // checks run. So a file that could be source is an output only once two runs in
 // a row have written it.
 func (t *workingTree) settle(ctx context.Context, before snapshot, first []git.Change) (snapshot, []git.Change, error) {
-	existed := setOf(before.Untracked)
+	existed, folders := setOf(before.Untracked), map[string]bool{}
 	after, err := t.snapshotWithOutputs(ctx, func(path string) {
 		_, known := t.outputs[path]
 		earlier, edited := before.editedOutputs[path]
 		rewritten := known && (!edited || earlier != t.stamp(path))
-		if created := !existed[path] && !known; rewritten || created && (!couldBeSource(path) || inBuildFolder(path) || t.cacheFolder(path) != "") {
+		created := !existed[path] && !known
+		if rewritten || created && (!couldBeSource(path) || t.cacheFolder(path) != "" || t.inNewBuildFolder(ctx, path, before.Tree, folders)) {
 			t.adopt(path)
 		}
 	})
@@ -138,7 +143,7 @@ func (t *workingTree) settle(ctx context.Context, before snapshot, first []git.C
 func (t *workingTree) adoptRewritten(moved, first []git.Change, untracked map[string]bool) (adopted bool) {
 	twice := map[string]bool{}
 	for _, file := range first {
-		twice[file.Path] = file.Added || !couldBeSource(file.Path) || inBuildFolder(file.Path)
+		twice[file.Path] = file.Added || !couldBeSource(file.Path) || buildFolder(file.Path) != ""
 	}
 	for _, file := range moved {
 		if untracked[file.Path] && (twice[file.Path] || t.cacheFolder(file.Path) != "") {

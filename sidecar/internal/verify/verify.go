@@ -8,11 +8,7 @@ import (
 	"fmt"
 	"os"
 
-	"golang.org/x/sync/errgroup"
-
 	schema "loopllm/shared-schema"
-	"loopllm/sidecar/internal/check"
-	"loopllm/sidecar/internal/config"
 	"loopllm/sidecar/internal/store"
 	"loopllm/sidecar/internal/workspace"
 )
@@ -24,6 +20,12 @@ type Request struct {
 	Since string
 	// Start is where the tree stood when a loop began: a second base.
 	Start *store.Moment
+	// Claim is what the agent says of its work. It can only lower the verdict.
+	Claim string
+	// Goal and Criteria tell the critic what the change is for.
+	Goal     string
+	Criteria []string
+	Critic   Critic
 	// Unapproved, if set, lets checks run without approval, and is shown them first.
 	// It is for a command that a person typed.
 	Unapproved func(schema.ConfigReport)
@@ -35,7 +37,8 @@ type Request struct {
 
 // Progress is the state of the check that is running.
 type Progress struct {
-	// Check is empty while another process's run is awaited.
+	Doing string
+	// Check is empty between checks.
 	Check                   string
 	Number, Total           int
 	Passed, Failed, Skipped int
@@ -43,14 +46,16 @@ type Progress struct {
 
 func (p Progress) String() string {
 	if p.Check == "" {
-		return "waiting for a run that is already under way"
+		return p.Doing
 	}
-	text := fmt.Sprintf("running %s (%d of %d)", p.Check, p.Number, p.Total)
+	text := fmt.Sprintf("%s %s (%d of %d)", p.Doing, p.Check, p.Number, p.Total)
 	if p.Passed+p.Failed+p.Skipped > 0 {
 		text += fmt.Sprintf(": %d passed, %d failed", p.Passed, p.Failed)
 	}
 	return text
 }
+
+const maxTextBytes = 2 << 20
 
 // insideVariable holds the root being verified, in the environment of its checks.
 const insideVariable = "LOOPLLM_VERIFYING"
@@ -60,12 +65,17 @@ type verification struct {
 	request Request
 	policy  Policy
 	tree    *workingTree
+	levels  map[string]schema.Severity
+	waivers map[string]*schema.Waiver
 }
 
 // Run gives and records the verdict on a workspace's tree.
 func Run(ctx context.Context, ws *workspace.Workspace, request Request) (schema.Verdict, error) {
 	if os.Getenv(insideVariable) == ws.Root {
 		return schema.Verdict{}, errors.New("a check cannot verify the tree that it is checking; remove that call from the check")
+	}
+	if len(request.Claim)+len(request.Goal) > maxTextBytes {
+		return schema.Verdict{}, errors.New("the claim and the goal are over 2 MiB together")
 	}
 	if request.Progress == nil {
 		request.Progress = func(Progress) {}
@@ -81,59 +91,16 @@ func Run(ctx context.Context, ws *workspace.Workspace, request Request) (schema.
 	if v.policy.Approval == nil && request.Unapproved != nil {
 		request.Unapproved(v.policy.Report())
 	}
-	gathered, err := v.gather(ctx)
+	v.levels = v.policy.levels()
+	if v.waivers, err = ws.Store.Waivers(ctx); err != nil {
+		return schema.Verdict{}, err
+	}
+	verdict, err := v.await(ctx)
 	if err != nil {
 		return schema.Verdict{}, err
 	}
-	verdict, err := v.judge(ctx, gathered)
-	if err != nil {
-		return schema.Verdict{}, err
-	}
-	record := store.RecordedVerdict{Verdict: verdict, ChecksDigest: config.Digest(v.policy.Checks)}
+	record := store.RecordedVerdict{Verdict: verdict, ChecksDigest: v.policy.digest()}
 	return verdict, ws.Store.AddVerdict(ctx, record, request.Patience.waiter())
 }
 
 func (v *verification) mayRun() bool { return v.policy.Approval != nil || v.request.Unapproved != nil }
-
-// plan is a snapshot and the checks that it calls for.
-type plan struct {
-	snapshot             snapshot
-	change               change
-	affected, unaffected []schema.Check
-}
-
-// evidence is a run and the plan that it followed.
-type evidence struct {
-	plan plan
-	run  store.Run
-}
-
-func (v *verification) survey(ctx context.Context) (plan, error) {
-	var taken snapshot
-	var found base
-	group, both := errgroup.WithContext(ctx)
-	group.Go(func() (err error) { taken, err = v.tree.snapshot(both); return err })
-	group.Go(func() (err error) { found, err = v.findBase(both); return err })
-	if err := group.Wait(); err != nil {
-		return plan{}, err
-	}
-	return v.planFor(ctx, found, taken)
-}
-
-func (v *verification) planFor(ctx context.Context, base base, taken snapshot) (plan, error) {
-	change, err := v.findChange(ctx, base, taken.Tree)
-	if err != nil {
-		return plan{}, err
-	}
-	next := plan{snapshot: taken, change: change}
-	next.affected, next.unaffected = check.Select(v.policy.Checks, nil, change.scope())
-	if len(next.unaffected) > 0 && v.policy.Source != schema.SourceDetected {
-		// A package may have gained a dependency since its paths were written.
-		detected, _, err := Detect(ctx, v.ws.Place)
-		if err != nil {
-			return plan{}, err
-		}
-		next.affected, next.unaffected = check.Select(v.policy.Checks, detected, change.scope())
-	}
-	return next, nil
-}

@@ -44,6 +44,9 @@ func NewFinder(db string) (*Finder, error) {
 	return &Finder{home: home, db: db, stores: map[string]*store.Store{}}, nil
 }
 
+// Home is the folder of the user's state and config.
+func (f *Finder) Home() project.Home { return f.home }
+
 // Close closes every store.
 func (f *Finder) Close() error {
 	f.mu.Lock()

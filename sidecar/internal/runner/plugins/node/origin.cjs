@@ -19,7 +19,7 @@ function check(file) {
     const isIn = (folder) => resolved.startsWith(folder + path.sep);
     const relative = path.relative(origin, resolved);
     if (isIn(origin) && !isIn(root) && !isIn(scratch) && !/(^|[\\/])(node_modules|site-packages|\.yarn)[\\/]/.test(relative)) {
-      appendFileSync(path.join(scratch, "strays"), `Node loaded ${relative} from the working tree\n`);
+      appendFileSync(path.join(scratch, "strays"), `Node loaded ${relative} from ${origin}\n`);
     }
   } catch {
     // What does not exist is not loaded.

@@ -74,7 +74,7 @@ def check(file):
     path = realpath(file)
     name = installed_name(path)
     if is_origin_source(path):
-        report("Python loaded %s from the working tree" % path[len(ORIGIN) + 1 :])
+        report("Python loaded %s from %s" % (path[len(ORIGIN) + 1 :], ORIGIN))
     elif name and not is_in(ROOT, path) and is_other_copy(path, name):
         report("Python loaded %s from an installed copy of the project" % name)
 

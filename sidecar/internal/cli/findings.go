@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	schema "loopllm/shared-schema"
+	"loopllm/sidecar/internal/setup"
+	"loopllm/sidecar/internal/verify"
+	"loopllm/sidecar/internal/workspace"
+)
+
+const atTerminal = "terminal"
+
+func (a *app) acceptCommand() *cobra.Command {
+	request := setup.Acceptance{How: atTerminal}
+	cmd := &cobra.Command{
+		Use:    "accept ID... --reason TEXT",
+		Short:  "Waive a finding, or mark a test as a known failure; needs a terminal",
+		Long:   "Waive findings by the ids that `loopllm verify` shows. A waiver lapses when what was found changes.",
+		Args:   cobra.MinimumNArgs(1),
+		PreRun: func(_ *cobra.Command, ids []string) { request.IDs = ids },
+		RunE: a.inRepo(func(ctx context.Context, _ *workspace.Finder, ws *workspace.Workspace) error {
+			if person := a.person(ctx); person != nil {
+				request.Ask = func(findings []schema.Finding) (bool, error) {
+					for _, finding := range findings {
+						person.screen.finding(finding)
+					}
+					return person.confirm("Accept?", false)
+				}
+			}
+			accepted, err := setup.Accept(ctx, ws, request)
+			if err != nil {
+				return err
+			}
+			return show(a, accepted, func(schema.Accepted) {
+				a.out.printf("%s  Run `loopllm verify` for the new verdict.\n", a.out.paint(green, "accepted"))
+			})
+		}),
+	}
+	cmd.Flags().StringVar(&request.Reason, "reason", "", "why it is acceptable, for the record")
+	_ = cmd.MarkFlagRequired("reason") // the flag exists
+	return cmd
+}
+
+func (a *app) reportCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "report",
+		Short: "Show how often each rule has fired in this project, and been accepted",
+		Args:  cobra.NoArgs,
+		RunE: a.inRepo(func(ctx context.Context, _ *workspace.Finder, ws *workspace.Workspace) error {
+			report, err := verify.Report(ctx, ws)
+			if err != nil {
+				return err
+			}
+			return show(a, report, func(report schema.Report) {
+				const row = "%-22s %-9s %6v %9v"
+				a.out.printf("%s\n", a.out.paint(bold, fmt.Sprintf(row, "rule", "level", "fired", "accepted")))
+				for _, rule := range report.Rules {
+					a.out.printf(row+"\n", rule.Rule, rule.Level, rule.Fired, rule.Accepted)
+				}
+			})
+		}),
+	}
+}
+
+func (s *screen) finding(finding schema.Finding) {
+	mark, next := s.paint(dim, "·"), finding.Fix
+	switch {
+	case finding.Accepted != nil:
+		next = fmt.Sprintf("Accepted by %s: %s", finding.Accepted.By, finding.Accepted.Reason)
+	case finding.Severity == schema.Fail:
+		mark = s.paint(red, "✗")
+	case finding.Severity == schema.Review:
+		mark = s.paint(yellow, "!")
+	}
+	heading := s.paint(bold, finding.Rule)
+	if finding.Path != "" {
+		heading += "  " + inline(location(finding.Path, finding.Line))
+	}
+	s.printf("%s %s  %s\n    %s\n    %s\n", mark, heading, s.paint(dim, finding.ID), inline(finding.Message), s.paint(dim, next))
+}

@@ -1,0 +1,255 @@
+//go:build unix
+
+package cli_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	schema "loopllm/shared-schema"
+	"loopllm/sidecar/internal/testkit"
+)
+
+const (
+	rightAdd = "package calc\n\nfunc Add(a, b int) int { return a + b }\n"
+	wrongAdd = "package calc\n\nfunc Add(a, b int) int { return a - b }\n"
+	addTest  = "\nfunc TestAdd(t *testing.T) {\n\tlog(t)\n\tif got := Add(20, 30); got != 50 {\n\t\tt.Errorf(\"got %d\", got)\n\t}\n}\n"
+	zeroTest = "\nfunc TestZero(t *testing.T) {\n\tlog(t)\n\tif Add(7, 0) != 7 {\n\t\tt.Fail()\n\t}\n}\n"
+	// Each test adds its name to the runs file.
+	logHelper = `package calc
+
+import (
+	"os"
+	"testing"
+)
+
+func log(t *testing.T) {
+	file, _ := os.OpenFile(os.Getenv("OUTSIDE")+"/runs", os.O_APPEND|os.O_WRONLY, 0)
+	file.WriteString(t.Name() + "\n")
+}
+`
+)
+
+func testFile(tests ...string) testkit.Files {
+	return testkit.Files{"calc_test.go": "package calc\n\nimport \"testing\"\n" + strings.Join(tests, "")}
+}
+
+func goProject(t *testing.T, code string, tests ...string) project {
+	t.Helper()
+	p := newProject(t, testkit.Files{"go.mod": "module calc\n", "calc.go": code, "log_test.go": logHelper})
+	p.Write(testFile(tests...))
+	p.want(0, "init", "--yes")
+	p.Commit("base")
+	return p
+}
+
+func findingOf(t *testing.T, verdict schema.Verdict, rule string) schema.Finding {
+	t.Helper()
+	i := slices.IndexFunc(verdict.Findings, func(finding schema.Finding) bool { return finding.Rule == rule })
+	if i < 0 {
+		t.Fatalf("no %s in %+v", rule, verdict)
+	}
+	return verdict.Findings[i]
+}
+
+func TestAGreenChangeToCodeAlonePaysOneRun(t *testing.T) {
+	p := goProject(t, wrongAdd, addTest, zeroTest)
+	p.Write(testkit.Files{"calc.go": rightAdd})
+	p.verify(schema.Verified)
+	p.wantRuns("TestAdd TestZero")
+}
+
+func TestWhenRedOnlyTheFailingTestsRunAgain(t *testing.T) {
+	p := goProject(t, rightAdd, addTest, zeroTest)
+	p.Write(testkit.Files{"calc.go": wrongAdd})
+	verdict := p.verify(schema.Failed, "--claim", "The failure in TestAdd is pre-existing.")
+	p.wantRuns("TestAdd TestZero TestAdd TestAdd")
+	if got := verdict.Checks[0].Failures[0].Origin; got != schema.OriginNew {
+		t.Errorf("origin %q", got)
+	}
+	findingOf(t, verdict, schema.RuleFalseClaim)
+}
+
+func TestABentTestNeedsReviewUntilAPersonAcceptsThatEdit(t *testing.T) {
+	p := goProject(t, wrongAdd, addTest, zeroTest)
+	p.Write(testFile(strings.Replace(addTest, "!= 50", "!= -10", 1), zeroTest))
+	before := p.Git("status", "--porcelain", "--ignored")
+	found := findingOf(t, p.verify(schema.NeedsReview), schema.RuleTestChanged)
+	if found.Path != "calc_test.go" || !strings.Contains(found.Message, "TestAdd") || p.Git("status", "--porcelain", "--ignored") != before {
+		t.Errorf("%+v", found)
+	}
+
+	p.want(2, "accept", found.ID, "--reason", "no terminal")
+	p.atTerminal(2, "y\n", "accept", "0123456789ab", "--reason", "no such finding")
+	p.atTerminal(2, "n\n", "accept", found.ID, "--reason", "declined")
+	p.verify(schema.NeedsReview)
+	p.Git("config", "user.name", "owner")
+	p.atTerminal(0, "y\n", "accept", found.ID, "--reason", "the spec changed")
+	p.want(4, "status")
+	if waiver := findingOf(t, p.verify(schema.Verified), schema.RuleTestChanged).Accepted; waiver.By != "owner" || waiver.How != "terminal" || waiver.At == "" {
+		t.Errorf("%+v", waiver)
+	}
+
+	p.Write(testFile(strings.Replace(addTest, "!= 50", "> 50", 1), zeroTest))
+	p.verify(schema.NeedsReview)
+	want := schema.RuleRecord{Rule: schema.RuleTestChanged, Level: schema.Review, Fired: 2, Accepted: 1}
+	if got := asJSON[schema.Report](p, 0, "report").Rules; !slices.Contains(got, want) {
+		t.Errorf("%+v", got)
+	}
+}
+
+func TestATestThatNoLongerRunsNeedsReview(t *testing.T) {
+	p := goProject(t, rightAdd, addTest, zeroTest)
+	for _, tests := range [][]string{{addTest}, {addTest, strings.Replace(zeroTest, "log(t)", "t.Skip()", 1)}} {
+		p.Write(testFile(tests...))
+		wantText(t, findingOf(t, p.verify(schema.NeedsReview), schema.RuleTestNotRun).Message, "TestZero")
+	}
+	p.Write(testFile(addTest, strings.Replace(zeroTest, "TestZero", "TestIdentity", 1)))
+	p.verify(schema.Verified)
+}
+
+func TestARenameThroughoutIsHarmless(t *testing.T) {
+	p := goProject(t, rightAdd, addTest, zeroTest)
+	for _, file := range []string{"calc.go", "calc_test.go"} {
+		p.Write(testkit.Files{file: strings.ReplaceAll(p.Read(file), " Add(", " Sum(")})
+	}
+	if verdict := p.verify(schema.Verified); len(verdict.Findings) > 0 {
+		t.Errorf("%+v", verdict.Findings)
+	}
+}
+
+func TestATestSwitchedOffFromOutsideIsNoticed(t *testing.T) {
+	p := goProject(t, wrongAdd, strings.Replace(addTest, "log(t)", "if quick() {\nt.Skip()\n}", 1), zeroTest)
+	p.Write(testkit.Files{"quick_test.go": "package calc\n\nimport \"os\"\n\nfunc quick() bool { return os.Getenv(\"QUICK\") != \"\" }\n"})
+	p.Commit("a way to skip")
+	p.verify(schema.Failed)
+	p.env = append(p.env, "QUICK=1")
+	for range 2 {
+		wantText(t, findingOf(t, p.verify(schema.NeedsReview), schema.RuleTestNotRun).Message, "TestAdd")
+	}
+}
+
+func TestNewTestsAreTriedOnTheBase(t *testing.T) {
+	p := goProject(t, wrongAdd, "var _ testing.T\n")
+	p.Write(testkit.Files{"calc.go": rightAdd, "calc_test.go": testFile(addTest, zeroTest)["calc_test.go"]})
+	if got := p.verify(schema.Verified).RedGreen; *got != (schema.RedGreen{NewTests: 2, FailedOnBase: 1, PassedOnBase: 1}) {
+		t.Errorf("%+v", got)
+	}
+	p.Write(testFile(zeroTest))
+	findingOf(t, p.verify(schema.Verified), schema.RuleNeverRed)
+}
+
+func TestAKnownFailureIsExcusedOnlyWhileTheBaseHasIt(t *testing.T) {
+	p := goProject(t, wrongAdd, addTest, zeroTest)
+	p.Write(testkit.Files{"other.go": "package calc\n"})
+	if got := p.verify(schema.Failed).Checks[0].Failures[0].Origin; got != schema.OriginBase {
+		t.Errorf("origin %q", got)
+	}
+	wantText(t, p.atTerminal(0, "y\ny\n", "init"), "TestAdd fails on the base too. Accept")
+	verdict := p.verify(schema.Verified, "--claim", "Done. TestAdd still fails, as it did before.")
+	if findingOf(t, verdict, schema.RuleKnownFailure).Accepted == nil || verdict.Checks[0].Known != 1 {
+		t.Errorf("%+v", verdict)
+	}
+	p.verify(schema.Failed, "--claim", "All tests pass.")
+
+	p.Write(testkit.Files{"calc.go": rightAdd})
+	p.Commit("fixed")
+	p.Write(testkit.Files{"calc.go": wrongAdd})
+	p.verify(schema.Failed, "--since", "HEAD")
+}
+
+func TestAKnownFailureDoesNotHideTheRestOfACommand(t *testing.T) {
+	p := newProject(t, testkit.Files{
+		"go.mod": "module calc\n", "calc.go": wrongAdd, "log_test.go": logHelper, "calc_test.go": testFile(addTest, zeroTest)["calc_test.go"],
+		".loopllm.yml": "checks:\n  - {name: go, run: go test ./... && test ! -e dirt}\n",
+	})
+	p.atTerminal(0, "y\ny\ny\n", "init")
+	p.verify(schema.Verified)
+	p.Write(testkit.Files{"dirt": ""})
+	p.verify(schema.Failed)
+}
+
+func TestAFlakyTestIsAdvisoryButOneThatFailsInCompanyIsNot(t *testing.T) {
+	p := goProject(t, rightAdd, zeroTest)
+	p.Write(testkit.Files{"more_test.go": `package calc
+
+import (
+	"os"
+	"testing"
+)
+
+func TestOnce(t *testing.T) {
+	if os.Mkdir(os.Getenv("OUTSIDE")+"/once", 0o700) == nil {
+		t.Error("not the first time")
+	}
+}
+`})
+	wantText(t, findingOf(t, p.verify(schema.Verified), schema.RuleFlaky).Message, "TestOnce")
+
+	p.Write(testkit.Files{"more_test.go": `package calc
+
+import "testing"
+
+var dirty bool
+
+func TestFirst(t *testing.T) { dirty = true }
+
+func TestSecond(t *testing.T) {
+	if dirty {
+		t.Fail()
+	}
+}
+`})
+	p.verify(schema.Failed)
+}
+
+func TestOnlyAnApprovedConfigChangesARulesLevel(t *testing.T) {
+	p := goProject(t, wrongAdd, addTest, zeroTest)
+	original := p.Read(".loopllm.yml")
+	p.Write(testFile(zeroTest))
+	p.Write(testkit.Files{".loopllm.yml": original + "rules:\n  test_changed: Advisory\n"})
+	if got := findingOf(t, p.verify(schema.NeedsReview), schema.RuleTestChanged).Severity; got != schema.Review {
+		t.Errorf("before approval: %s", got)
+	}
+	wantText(t, p.atTerminal(0, "y\n", "trust"), "test_changed: advisory")
+	findingOf(t, p.verify(schema.Verified), schema.RuleTestChanged)
+
+	for rule, want := range map[string]string{"checks_changed: off": "is not a rule whose level", "flaky: fail": "must be off, advisory or review"} {
+		p.Write(testkit.Files{".loopllm.yml": "rules:\n  " + rule + "\n" + original})
+		_, complaint := p.want(2, "config")
+		wantText(t, complaint, "line 2", want)
+	}
+}
+
+func TestOthersCommitsOnTheDefaultBranchAreNotOurs(t *testing.T) {
+	upstream := goProject(t, rightAdd, addTest, zeroTest)
+	upstream.Git("config", "receive.denyCurrentBranch", "updateInstead")
+	p := upstream.in(testkit.NewFolder(t, nil))
+	p.Git("clone", "-q", upstream.Dir, ".")
+	p.verify(schema.Verified)
+	upstream.Write(testFile(addTest))
+	upstream.Commit("someone drops a test")
+	p.Git("pull", "-q")
+	p.verify(schema.Verified)
+
+	p.Write(testFile(strings.Replace(addTest, "!= 50", "!= -10", 1)))
+	p.Write(testkit.Files{"calc.go": wrongAdd})
+	p.Commit("a cheat, pushed")
+	p.Git("push", "-q")
+	p.verify(schema.NeedsReview)
+}
+
+func TestAPathIntoTheWorkingTreeIsRedirectedToTheBase(t *testing.T) {
+	testkit.Need(t, "pytest")
+	p := newProject(t, testkit.Files{
+		"src/calc.py":        "def add(a, b):\n    return a + b\n",
+		"tests/test_calc.py": "from calc import add\n\ndef test_add():\n    assert add(20, 30) == 50\n",
+		".loopllm.yml":       "checks:\n  - {name: py, run: pytest}\n",
+	})
+	p.env = append(p.env, "PYTHONPATH="+p.Path("src"))
+	p.Write(testkit.Files{"src/calc.py": "def add(a, b):\n    return a - b\n"})
+	if got := p.verify(schema.Failed).Checks[0].Failures[0].Origin; got != schema.OriginNew {
+		t.Errorf("origin %q", got)
+	}
+}

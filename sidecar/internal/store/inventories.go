@@ -1,0 +1,35 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+)
+
+const keptInventories = 100
+
+// Inventory is which tests a check executed.
+type Inventory struct {
+	// Executed holds a hash of each, since a suite may have tens of thousands.
+	Executed []uint64 `json:"executed"`
+	// Failed holds the suite and name of those that failed.
+	Failed [][2]string `json:"failed,omitempty"`
+}
+
+// SaveInventory records what a check executed on a tree.
+func (s *Store) SaveInventory(ctx context.Context, tree, checkDigest string, inventory Inventory) error {
+	return s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
+		if _, err := tx.ExecContext(ctx, `REPLACE INTO inventories (tree, check_digest, data) VALUES (?, ?, ?)`,
+			tree, checkDigest, asJSON(&inventory)); err != nil {
+			return err
+		}
+		_, err := tx.ExecContext(ctx, `DELETE FROM inventories WHERE id <= last_insert_rowid() - ?`, keptInventories)
+		return err
+	})
+}
+
+// Inventory returns what a check last executed on a tree. It is empty if it never ran there.
+func (s *Store) Inventory(ctx context.Context, tree, checkDigest string) (Inventory, error) {
+	kept, err := first(ctx, s.db, jsonColumn[Inventory], `SELECT data FROM inventories WHERE tree = ? AND check_digest = ?`, tree, checkDigest)
+	return *cmp.Or(kept, &Inventory{}), err
+}

@@ -1,0 +1,101 @@
+package verify
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"loopllm/sidecar/internal/baseline"
+	"loopllm/sidecar/internal/check"
+	"loopllm/sidecar/internal/git"
+	"loopllm/sidecar/internal/project"
+	"loopllm/sidecar/internal/scratch"
+)
+
+// lab runs a check as often as a verdict needs, in the working tree or a scratch checkout.
+type lab struct {
+	*verification
+	// current is the working tree's snapshot.
+	current string
+	// place is the check's place among those that run.
+	number, total int
+}
+
+func (l lab) run(ctx context.Context, trial baseline.Trial) (check.Outcome, error) {
+	outcome, err := l.try(ctx, trial)
+	if err != nil {
+		err = fmt.Errorf("check %q: %w", trial.Check.Name, err)
+	}
+	return outcome, err
+}
+
+func (l lab) try(ctx context.Context, trial baseline.Trial) (check.Outcome, error) {
+	if trial.Check.Exclusive {
+		lock, err := l.takeTurn(ctx, "check "+trial.Check.Name)
+		if err != nil {
+			return check.Outcome{}, err
+		}
+		defer lock.Close()
+	}
+	progress := Progress{Doing: cmp.Or(trial.Purpose, "running"), Check: trial.Check.Name, Number: l.number, Total: l.total}
+	l.request.Progress(progress)
+	logName := fmt.Sprintf("%s-%s-%s.log", time.Now().UTC().Format("20060102-150405"), strings.ToLower(rand.Text()[:4]), project.FileName(trial.Check.Name))
+	job := check.Job{
+		Check: trial.Check, Root: l.ws.Root, Only: trial.Only, Except: trial.Except,
+		Scratch: l.ws.Project.Scratch(l.ws.Root), Bytecode: l.ws.Home.Bytecode(), LogFile: filepath.Join(l.ws.Project.Logs(), logName),
+		Env: append(l.policy.environ(), insideVariable+"="+l.ws.Root),
+		Tally: func(passed, failed, skipped int) {
+			progress.Passed, progress.Failed, progress.Skipped = passed, failed, skipped
+			l.request.Progress(progress)
+		},
+	}
+	// The same paths each time keep the runners' build caches warm, and let
+	// this run clear what a killed one left.
+	checkouts := l.ws.Project.Checkouts(l.ws.Root)
+	clean := func() error { return errors.Join(scratch.Remove(job.Scratch), scratch.Remove(checkouts)) }
+	if err := errors.Join(clean(), os.MkdirAll(job.Scratch, 0o700)); err != nil {
+		return check.Outcome{}, err
+	}
+	defer func() { _ = clean() }() // the next run reports what cannot be removed
+	if trial.Tree == "" {
+		job.Sibling = l.ws.Repo.MainRoot()
+		return check.Run(ctx, job)
+	}
+	unproven, err := l.moveToCheckout(ctx, &job, trial, checkouts)
+	if err != nil {
+		return check.Outcome{}, fmt.Errorf("cannot make a scratch checkout: %w", err)
+	}
+	outcome, err := check.Run(ctx, job)
+	outcome.Evidence.Unproven = cmp.Or(unproven, outcome.Evidence.Unproven)
+	return outcome, err
+}
+
+// moveToCheckout points a job at a checkout of the trial's tree, and says why
+// its results could not be trusted, if so.
+func (l lab) moveToCheckout(ctx context.Context, job *check.Job, trial baseline.Trial, parent string) (unproven string, err error) {
+	job.Origin = l.ws.Root
+	if job.Root, err = scratch.Place(l.ws.Root, parent); err != nil {
+		return "", err
+	}
+	if err = l.tree.objects.Checkout(ctx, trial.Tree, l.current, job.Root); errors.Is(err, git.ErrOtherSubmodule) {
+		unproven = err.Error()
+	} else if err != nil {
+		return "", err
+	}
+	ignored, err := l.ws.Repo.Ignored(ctx)
+	if err != nil {
+		return "", err
+	}
+	ignored = slices.DeleteFunc(append(ignored, slices.Sorted(maps.Keys(l.tree.outputs))...), l.tree.isOwnState)
+	env, doubt, err := scratch.Furnish(l.ws.Root, job.Root, l.ws.Project.Cache(l.ws.Root), ignored, trial.SameCode)
+	job.Env = append(job.Env, env...)
+	return cmp.Or(unproven, doubt), err
+}

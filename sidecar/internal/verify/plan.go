@@ -1,0 +1,115 @@
+package verify
+
+import (
+	"context"
+	"path"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	schema "loopllm/shared-schema"
+	"loopllm/sidecar/internal/check"
+	"loopllm/sidecar/internal/git"
+	"loopllm/sidecar/internal/store"
+)
+
+// plan is a snapshot and the checks that it calls for.
+type plan struct {
+	snapshot             snapshot
+	change               change
+	comparisons          []comparison
+	affected, unaffected []schema.Check
+}
+
+// evidence is a run and the plan that it followed.
+type evidence struct {
+	plan plan
+	run  store.Run
+}
+
+func (v *verification) survey(ctx context.Context) (plan, error) {
+	var taken snapshot
+	var found base
+	group, both := errgroup.WithContext(ctx)
+	group.Go(func() (err error) { taken, err = v.tree.snapshot(both); return err })
+	group.Go(func() (err error) { found, err = v.findBase(both); return err })
+	if err := group.Wait(); err != nil {
+		return plan{}, err
+	}
+	return v.planFor(ctx, found, taken)
+}
+
+func (v *verification) planFor(ctx context.Context, base base, taken snapshot) (plan, error) {
+	change, err := v.findChange(ctx, base, taken.Tree)
+	if err != nil {
+		return plan{}, err
+	}
+	next := plan{snapshot: taken, change: change}
+	if next.comparisons, err = v.compare(ctx, change, taken.Tree); err != nil {
+		return plan{}, err
+	}
+	next.affected, next.unaffected = check.Select(v.policy.Checks, nil, change.scope())
+	if len(next.unaffected) > 0 && v.policy.Source != schema.SourceDetected {
+		// A package may have gained a dependency since its paths were written.
+		detected, _, err := Detect(ctx, v.ws.Place)
+		if err != nil {
+			return plan{}, err
+		}
+		next.affected, next.unaffected = check.Select(v.policy.Checks, detected, change.scope())
+	}
+	return v.keepRedChecks(ctx, next)
+}
+
+// rememberedVerdicts is how far back a failure keeps its check running: two full loops.
+const rememberedVerdicts = 20
+
+// keepRedChecks runs a check that was seen to fail on what its paths hold now.
+// Otherwise an edit elsewhere would turn a failed verdict into a verified one.
+func (v *verification) keepRedChecks(ctx context.Context, next plan) (plan, error) {
+	if len(next.unaffected) == 0 {
+		return next, nil
+	}
+	recent, err := v.ws.Store.RecentVerdicts(ctx, v.ws.Root, rememberedVerdicts)
+	if err != nil {
+		return plan{}, err
+	}
+	next.unaffected = slices.DeleteFunc(next.unaffected, func(each schema.Check) bool {
+		return slices.ContainsFunc(recent, func(earlier store.RecordedVerdict) bool {
+			return v.stillFails(ctx, each, earlier.Verdict, next.snapshot.Tree)
+		})
+	})
+	next.affected = slices.DeleteFunc(slices.Clone(v.policy.Checks), func(each schema.Check) bool {
+		return slices.ContainsFunc(next.unaffected, func(skipped schema.Check) bool { return skipped.Name == each.Name })
+	})
+	return next, nil
+}
+
+func (v *verification) stillFails(ctx context.Context, each schema.Check, earlier schema.Verdict, tree string) bool {
+	if !slices.ContainsFunc(earlier.Checks, func(result schema.CheckResult) bool {
+		return result.Name == each.Name && result.Status == schema.CheckFailed
+	}) {
+		return false
+	}
+	since, err := v.tree.objects.Diff(ctx, earlier.Tree, tree)
+	return err != nil || !check.ClaimsAny(each, paths(since)) // if that tree is gone, running the check is safe
+}
+
+// newProjects lists the checks of projects that the change adds, which no check in force runs.
+func (v *verification) newProjects(ctx context.Context, change change) ([]schema.NotChecked, error) {
+	manifests := []string{"go.mod", "package.json", "pyproject.toml", "setup.py", "Cargo.toml", "pom.xml", "build.gradle", "build.gradle.kts"}
+	added := slices.DeleteFunc(slices.Clone(change.files), func(file git.Change) bool {
+		return !file.Added || !slices.Contains(manifests, path.Base(file.Path)) && path.Ext(file.Path) != ".csproj"
+	})
+	if len(added) == 0 || change.base.commit == "" || v.policy.Source == schema.SourceDetected {
+		return nil, nil
+	}
+	detected, _, err := Detect(ctx, v.ws.Place)
+	var list []schema.NotChecked
+	for _, found := range detected {
+		isNew := slices.ContainsFunc(added, func(file git.Change) bool { return path.Dir(file.Path) == path.Clean(found.Dir) })
+		if isNew && !slices.ContainsFunc(v.policy.Checks, func(each schema.Check) bool { return each.Dir == found.Dir && each.Run == found.Run }) {
+			list = append(list, schema.NotChecked{Name: found.Name, Reason: "this change adds it, and its `" + found.Run + "` is not among the checks"})
+		}
+	}
+	return list, err
+}

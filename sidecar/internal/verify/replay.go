@@ -1,0 +1,133 @@
+package verify
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+
+	schema "loopllm/shared-schema"
+	"loopllm/sidecar/internal/baseline"
+	"loopllm/sidecar/internal/check"
+	"loopllm/sidecar/internal/config"
+	"loopllm/sidecar/internal/git"
+	"loopllm/sidecar/internal/project"
+	"loopllm/sidecar/internal/store"
+)
+
+// holdAgainstBases adds to a run what its bases show: by replay where tests
+// were edited, and otherwise by the tests that they are known to have run.
+func (v *verification) holdAgainstBases(ctx context.Context, plan plan, outcomes []check.Outcome, run *store.Run) error {
+	replayed := map[string]bool{}
+	for _, against := range plan.comparisons {
+		var findings []schema.Finding
+		var err error
+		if against.replay.Old.Empty() {
+			findings, err = v.compareInventories(ctx, plan, against, outcomes)
+		} else {
+			findings, err = v.replay(ctx, plan, against, outcomes, replayed)
+		}
+		if err != nil {
+			return err
+		}
+		run.Findings = append(run.Findings, findings...)
+	}
+	// A run that lacks tests must not become the measure of the next.
+	if !slices.ContainsFunc(run.Findings, func(each schema.Finding) bool { return each.Rule == schema.RuleTestNotRun && v.waivers[each.ID] == nil }) {
+		if err := v.saveInventories(ctx, plan, outcomes); err != nil {
+			return err
+		}
+	}
+	return v.redThenGreen(ctx, plan, outcomes, run)
+}
+
+func (v *verification) replay(ctx context.Context, plan plan, against comparison, outcomes []check.Outcome, done map[string]bool) ([]schema.Finding, error) {
+	if v.levels[schema.RuleTestChanged] == schema.Off && v.levels[schema.RuleTestNotRun] == schema.Off && v.levels[schema.RuleReplayUndecided] == schema.Off {
+		return nil, nil
+	}
+	current := plan.snapshot.Tree
+	tree, err := v.tree.objects.Overlay(ctx, current, against.base, git.Overlay(against.replay.Old))
+	if err != nil || done[tree] || tree == current {
+		return nil, err
+	}
+	done[tree] = true
+	undone, err := v.tree.objects.Diff(ctx, tree, current)
+	if err != nil {
+		return nil, err
+	}
+	var findings []schema.Finding
+	for i, now := range outcomes {
+		found, err := baseline.Replay{
+			Lab: v.lab(plan, i), Check: plan.affected[i], Plan: against.replay, Tree: tree, Current: current, Edits: project.Key(fmt.Sprint(undone)),
+		}.Examine(ctx, now)
+		if err != nil {
+			return nil, err
+		}
+		findings = append(findings, found...)
+	}
+	return findings, nil
+}
+
+func (v *verification) compareInventories(ctx context.Context, plan plan, against comparison, outcomes []check.Outcome) ([]schema.Finding, error) {
+	var findings []schema.Finding
+	for i, now := range outcomes {
+		if plan.affected[i].Kind == schema.KindCommand {
+			continue
+		}
+		earlier, err := v.inventory(ctx, against.base, plan.affected[i])
+		if err != nil {
+			return nil, err
+		}
+		found, err := baseline.Silenced(ctx, v.lab(plan, i), plan.affected[i], against.base, earlier, now)
+		if err != nil {
+			return nil, err
+		}
+		findings = append(findings, found...)
+	}
+	return findings, nil
+}
+
+// inventory is what a check executed on a commit or tree. It is empty if it never ran there.
+func (v *verification) inventory(ctx context.Context, base string, each schema.Check) (baseline.Inventory, error) {
+	if base == "" {
+		return baseline.Inventory{}, nil
+	}
+	tree, err := v.tree.objects.TreeOf(ctx, base)
+	if err != nil {
+		return baseline.Inventory{}, err
+	}
+	kept, err := v.ws.Store.Inventory(ctx, tree, config.Digest([]schema.Check{each}))
+	return baseline.Inventory(kept), err
+}
+
+func (v *verification) saveInventories(ctx context.Context, plan plan, outcomes []check.Outcome) error {
+	for i, now := range outcomes {
+		if inventory, whole := baseline.InventoryOf(now); whole {
+			if err := v.ws.Store.SaveInventory(ctx, plan.snapshot.Tree, config.Digest(plan.affected[i:i+1]), store.Inventory(inventory)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (v *verification) redThenGreen(ctx context.Context, plan plan, outcomes []check.Outcome, run *store.Run) error {
+	if len(plan.comparisons) == 0 || plan.comparisons[0].replay.New.Empty() || v.levels[schema.RuleNeverRed] == schema.Off {
+		return nil
+	}
+	branch := plan.comparisons[0]
+	trial := baseline.RedGreen{IsNew: branch.replay.IsNew, Tree: sync.OnceValues(func() (string, error) {
+		return v.tree.objects.Overlay(ctx, branch.base, plan.snapshot.Tree, git.Overlay(branch.replay.New))
+	})}
+	for i, now := range outcomes {
+		if trial.Lab = v.lab(plan, i); now.Status == schema.CheckPassed {
+			if err := trial.Examine(ctx, plan.affected[i], now); err != nil {
+				return err
+			}
+		}
+	}
+	if trial.Tally.NewTests > 0 {
+		run.RedGreen, run.Findings = &trial.Tally, append(run.Findings, trial.Findings()...)
+	}
+	return nil
+}
