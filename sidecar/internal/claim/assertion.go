@@ -14,6 +14,8 @@ type assertion struct {
 	// universal: it says "all". only: it says "only 2 fail".
 	universal, only bool
 	passed, failed  int
+	// ofPart: it may count just the tests that were mentioned.
+	ofPart bool
 }
 
 // focus is what an unqualified "the tests" refers to, after what was said before.
@@ -40,9 +42,11 @@ func findAssertions(sentences []sentence) []assertion {
 			found = slices.DeleteFunc(found, func(a assertion) bool { return a.passed != noCount })
 		}
 		bare := !slices.ContainsFunc(phrases, func(p phrase) bool { return len(p.subjects) > 0 })
-		if !s.aside && (!bare || !previous.elsewhere) && !slices.ContainsFunc(s.clauses, func(words clause) bool { return slices.ContainsFunc(words, isHedge) }) {
+		if !s.aside && (!bare || !previous.elsewhere || previous.part) && !slices.ContainsFunc(s.clauses, func(words clause) bool { return slices.ContainsFunc(words, isHedge) }) {
 			for _, a := range assertionsIn(s, phrases) {
-				if a, whole := a.inFocus(own, previous); whole {
+				a, whole := a.inFocus(own, previous)
+				// Even a part cannot have more tests than the whole, unless it was run some other way.
+				if a.ofPart = !whole; whole || a.passed != noCount && !own.partRun && !previous.partRun {
 					found = append(found, a)
 				}
 			}

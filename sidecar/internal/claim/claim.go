@@ -20,7 +20,7 @@ type Claims struct {
 
 // Read finds the claims in a text.
 func Read(text string) Claims {
-	var claims Claims
+	claims := readRunnerOutput(text)
 	text = strings.NewReplacer("’", "'", "n't", " not", "n’t", " not", "cannot", "can not", "✅", " clean ", "❌", " failed ").Replace(strings.ToLower(text))
 	for text != "" {
 		end := sentenceEnd(text)
@@ -34,19 +34,31 @@ func Read(text string) Claims {
 	return claims
 }
 
+// readRunnerOutput knows the lines by which runners sign off, in case they were pasted.
+func readRunnerOutput(text string) (claims Claims) {
+	for line := range strings.Lines(text) {
+		line = strings.TrimLeft(line, " \t>")
+		starts := func(prefix string) bool { return strings.HasPrefix(line, prefix) }
+		claims.Failure = claims.Failure || slices.ContainsFunc([]string{"FAILED ", "FAIL\t", "FAIL ", "--- FAIL", "not ok ", "test result: FAILED"}, starts)
+		claims.Success = claims.Success || slices.ContainsFunc([]string{"ok  \t", "PASS ", "--- PASS", "test result: ok", "BUILD SUCCESS"}, starts) ||
+			starts("Ran ") && strings.Contains(line, " test")
+	}
+	return claims
+}
+
 // reach is how many words apart a subject and its outcome may stand.
 const reach = 5
 
 func (c *Claims) read(words []string) {
 	for i, word := range words {
-		if isCondition(word) {
+		if isCondition(word) && !slices.Contains(words, "ran") { // "when I ran them" is no condition
 			return
 		}
 		before, after := words[max(0, i-reach):i], words[i+1:min(len(words), i+1+reach)]
 		c.GaveUp = c.GaveUp || givesUp(before, word, after)
 		// "Lint is clean", but not "clean up the tests".
 		passes, fails := isPass(word) || isClean(word) && len(after) == 0, isFail(word)
-		if !passes && !fails || !aboutChecks(before, after) || fails && slices.ContainsFunc(slices.Concat(before, after), isPast) {
+		if !passes && !fails || !aboutChecks(before, after) || fails && isOver(slices.Concat(before, after)) {
 			continue
 		}
 		// "No test fails" claims success, and "the tests do not pass" failure.
@@ -56,6 +68,11 @@ func (c *Claims) read(words []string) {
 			c.Failure = true
 		}
 	}
+}
+
+// isOver tells "they were failing" from "they were failing after my change".
+func isOver(around []string) bool {
+	return slices.ContainsFunc(around, isPast) && !slices.Contains(around, "after") && !slices.Contains(around, "still")
 }
 
 // aboutChecks tells "12 passed" and "the tests pass" from "the law passed".

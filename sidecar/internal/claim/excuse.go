@@ -49,12 +49,15 @@ func parseExcuse(words clause) (excuse, bool) {
 			e.count = number
 		case word == "all":
 			e.universal = true
-		case !isFail(word) && !isExcuseFiller(word):
+		case !isFail(word) && !isExcuseFiller(word) && !namesATest(word):
 			return excuse{}, false
 		}
 	}
 	return e, excused
 }
+
+// namesATest knows "TestAdd", "`test_add`" and the "in" before them.
+func namesATest(word string) bool { return word == "in" || mentionsTests(word) }
 
 func isExcuse(word string) bool {
 	return word == "pre-existing" || word == "preexisting" || word == "unrelated" || word == "flaky" || word == "flakes" || word == "already"

@@ -101,7 +101,7 @@ func (e Evidence) ruleOnPass(checks []schema.CheckResult) ruling {
 func (e Evidence) ruleOnTests(a assertion, checks []schema.CheckResult, admitted bool) ruling {
 	seen := tallyOf(checks)
 	// A count under the suite's may be a true one, of a part of it.
-	ofAll := a.passed == noCount || a.passed+max(a.failed, 0) >= seen.passed+seen.failed
+	ofAll := !a.ofPart && (a.passed == noCount || a.passed+max(a.failed, 0) >= seen.passed+seen.failed)
 	noneFail := a.passes && (a.passed == noCount || a.universal || a.failed == 0)
 	if noneFail && ofAll && !admitted {
 		if r := e.ruleOnPass(checks); r != (ruling{}) {

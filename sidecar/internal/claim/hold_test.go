@@ -78,7 +78,7 @@ func TestAClaimThatAllTestsPass(t *testing.T) {
 			"| | Before | After |\n|---|---|---|\n| Tests | ✅ | |",
 			"2 tests still fail.", "1 test still fails.", "40 passed, 2 failed", "40/42 tests pass", "40 of 42 tests pass.", "40 tests pass.",
 			"All tests pass except test_legacy.", "All tests pass, apart from two.", "All tests pass (but only on Linux).",
-			"All tests pass.\n\nNote: test_legacy and test_tz were already failing.", "All tests pass. Two known failures remain.",
+			"All tests pass. Two known failures remain.",
 			"All tests pass. I couldn't fix the failing timezone test.", "Tests pass ✅\n- test_tz ❌",
 			"The new tests pass.", "All parser tests pass.", "All tests in `test_parser.py` pass.", "Parser: all tests pass", "Parser — all tests pass",
 			"In the parser package, all tests pass.", "All tests pass (`pytest tests/test_parser.py`).", "`pytest -k parser` passes", "The test passes now.",
@@ -192,4 +192,18 @@ func BenchmarkRead(b *testing.B) {
 	for b.Loop() {
 		claim.Read(text)
 	}
+}
+
+func TestAnExcuseThatNamesItsTests(t *testing.T) {
+	texts := []string{"All tests pass.\n\nNote: test_legacy and test_tz were already failing.", "The failure in `test_tz` is pre-existing."}
+	evidence := of(tests(40, 2))
+	evidence.OldFailures = 2
+	expect(t, evidence, stands, texts...)
+	evidence.OldFailures, evidence.NewFailures = 0, 2
+	expect(t, evidence, contradicted, texts...)
+}
+
+func TestACountAfterAWordOnNewTests(t *testing.T) {
+	expect(t, of(tests(4, 0)), contradicted, "Added shipping with 5 new tests. 9 passed.")
+	expect(t, of(tests(40, 2)), stands, "Added shipping with 5 new tests. 5 passed.")
 }
