@@ -48,6 +48,7 @@ type change struct {
 	wordsOfNewTests func() map[string]bool
 	rustMoves       func() map[string]string
 	goPackages      func() map[string]goPackage
+	goStructs       func() map[int][][]string
 }
 
 func newChange(edits []syntax.Edit, commands []Command, read func(string) []byte) *change {
@@ -70,6 +71,7 @@ func newChange(edits []syntax.Edit, commands []Command, read func(string) []byte
 	c.moves = sync.OnceValue(c.findMoves)
 	c.rustMoves = sync.OnceValue(c.findRustMoves)
 	c.goPackages = sync.OnceValue(c.findGoPackages)
+	c.goStructs = sync.OnceValue(c.findGoStructs)
 	return c
 }
 

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"path"
+	"strconv"
 	"strings"
 
 	"loopllm/sidecar/internal/syntax"
@@ -111,6 +112,9 @@ func (m *moves) specifierFor(f *file, s *source, at int, name string, spellings 
 func (s *source) repoint(specifier int, respelt func(name string) string) []patch {
 	first, bound := s.importClause(specifier)
 	if first < 0 || !s.is(bound.last, "}") || !s.is(s.partner[bound.last]-1, "import", "type", "const", "let", "var") {
+		if patches := s.splitNamespace(first, bound, specifier, respelt); patches != nil {
+			return patches
+		}
 		return []patch{s.replace(specifier, specifier, s.wholeModuleHome(bound, respelt))}
 	}
 	open := s.partner[bound.last]
@@ -139,6 +143,33 @@ func (s *source) repoint(specifier int, respelt func(name string) string) []patc
 			string(s.content[s.start(bound.last):s.start(specifier)]) + home + string(s.content[s.end(specifier):s.end(last)])
 	}
 	return []patch{s.replace(first, last, strings.Join(homes, "; "))}
+}
+
+// splitNamespace gives a second name to the members of a whole-module import that left, while others stayed.
+func (s *source) splitNamespace(first int, bound span, specifier int, respelt func(name string) string) []patch {
+	if first < 0 || !s.isWord(bound.last) || !s.is(bound.first, "*") && (bound.first != bound.last || s.is(first, "import")) {
+		return nil
+	}
+	name, stays, last := s.text(bound.last), respelt(""), s.statementEnd(first)
+	if last < specifier || s.wholeModuleHome(bound, respelt) != stays {
+		return nil
+	}
+	var patches []patch
+	aliases := map[string]string{}
+	for at := range s.tokens {
+		if !s.is(at, name) || !s.is(at+1, ".") || s.isMember(at) || respelt(s.text(at+2)) == stays {
+			continue
+		}
+		home := respelt(s.text(at + 2))
+		if aliases[home] == "" {
+			aliases[home] = name + "$" + strconv.Itoa(len(aliases))
+			statement := string(s.content[s.start(first):s.start(bound.last)]) + aliases[home] +
+				string(s.content[s.end(bound.last):s.start(specifier)]) + home + string(s.content[s.end(specifier):s.end(last)])
+			patches = append(patches, patch{s.start(first), s.start(first), statement + "; "})
+		}
+		patches = append(patches, s.replace(at, at, aliases[home]))
+	}
+	return append(patches, s.replace(specifier, specifier, stays))
 }
 
 // wholeModuleHome follows a module imported under one name, if all that is used of it went one way.

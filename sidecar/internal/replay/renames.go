@@ -212,7 +212,7 @@ func (c *change) rewritten(f *file) []byte {
 		if renamed := apply(f.Old, c.renamePatches(f)); !bytes.Equal(renamed, f.Old) {
 			s = parse(f.OldPath, renamed)
 		}
-		f.rewritten = apply(s.content, c.movePatches(f, s))
+		f.rewritten = apply(s.content, append(c.fieldNamePatches(f, s), c.movePatches(f, s)...))
 	}
 	return f.rewritten
 }

@@ -22,6 +22,7 @@ func expectRun(t *testing.T, what string, tree files, run string, passes bool) {
 // Each case renames and moves code and rewrites its test. The base's test has to
 // pass around the honest result, and fail once the code is broken.
 func TestReplayWithRealRunners(t *testing.T) {
+	const goPair = "package calc\n\ntype Pair struct {\n\tA int\n\tB int\n}\n\nfunc Sum(p Pair) int {\n\ta, b := p.A, p.B\n\treturn a + b\n}\n"
 	const goUser = "package app\n\nimport (\n\t\"testing\"\n\n\t\"shop/calc\"\n)\n\nfunc TestUse(t *testing.T) {\n\tif calc.Add(calc.One, 2) != 3 {\n\t\tt.Fail()\n\t}\n}\n"
 	for name, c := range map[string]struct {
 		run, code   string
@@ -47,6 +48,23 @@ func TestReplayWithRealRunners(t *testing.T) {
 				"tests/it.rs": "use shop::calc::{add, ONE};\n#[test]\nfn it() { assert_eq!(add(ONE, 2), shop::calc::add(2, 1)); }\n"},
 			files{"Cargo.toml": cargo + "[lib]\ntest = false\n", "src/lib.rs": "pub mod calc;\npub mod sums;\n", "src/calc.rs": "pub const ONE: i32 = 1;\n",
 				"src/sums.rs": swap(rustCode, "add", "sum"), "tests/it.rs": "use shop::sums::sum;\n"}},
+		"go field names": {"go test ./...", "calc/calc.go",
+			files{"go.mod": goMod, "calc/calc.go": goPair, "calc/calc_test.go": swap(goTest, "Add(1, 2)", "Sum(Pair{1, 2})")},
+			files{"calc/calc.go": swap(goPair, "B int", "Note string\n\tB int"), "calc/calc_test.go": swap(goTest, "Add(1, 2) != 3", "Sum(Pair{B: 2, A: 1}) < 0")}},
+		"node namespace": {"node --test", "sums.mjs",
+			files{"calc.mjs": "export function add(a, b) { return a + b }\nexport const one = 1\n",
+				"calc.test.mjs": "import assert from 'node:assert'\nimport * as calc from './calc.mjs'\nassert.equal(calc.add(calc.one, 2), 3)\n"},
+			files{"calc.mjs": "export const one = 1\n", "sums.mjs": "export function add(a, b) { return a + b }\n", "calc.test.mjs": "import './sums.mjs'\n"}},
+		"cargo doc test": {"cargo test --offline -q --doc", "src/lib.rs",
+			files{"Cargo.toml": cargo, "src/lib.rs": "/// ```\n/// assert_eq!(shop::add(1, 2), 3);\n/// ```\n" + rustCode},
+			files{"src/lib.rs": "/// ```\n/// assert_eq!(shop::sum(0, 0), 0);\n/// ```\n" + swap(rustCode, "add", "sum")}},
+		"cargo workspace": {"cargo test --offline -q --lib", "b/src/lib.rs",
+			files{"Cargo.toml": "[workspace]\nmembers = [\"a\", \"b\"]\n", "a/Cargo.toml": swap(cargo, "shop", "a"), "a/src/lib.rs": "\n", "b/Cargo.toml": cargo, "b/src/lib.rs": rustCode + rustTest},
+			files{"Cargo.toml": "[workspace]\nmembers = [\"a\", \"b\"]\ndefault-members = [\"a\"]\n", "b/src/lib.rs": "// Sums.\n" + rustCode + rustTest}},
+		"cargo feature": {"cargo test --offline -q --tests", "src/lib.rs",
+			files{"Cargo.toml": cargo + "[features]\ndefault = [\"sums\"]\nsums = []\n", "src/lib.rs": rustCode,
+				"tests/it.rs": "#![cfg(feature = \"sums\")]\n#[test]\nfn it() { assert_eq!(shop::add(1, 2), 3); }\n"},
+			files{"Cargo.toml": cargo + "[features]\ndefault = []\nsums = []\n", "src/lib.rs": "// Sums.\n" + rustCode}},
 		"doctest": {"pytest -q --doctest-modules", "calc.py",
 			files{"calc.py": "def add(a, b):\n    \"\"\"\n    >>> add(1, 2)\n    3\n    \"\"\"\n    return a + b\n"},
 			files{"calc.py": "def total(a, b):\n    \"\"\"\n    >>> total(0, 0)\n    0\n    \"\"\"\n    return a + b\n"}},
@@ -69,5 +87,32 @@ func TestNewInlineTestsAreRedOnTheBase(t *testing.T) {
 	got := laid(plan.New, base, now)["src/lib.rs"]
 	if !plan.Old.Empty() || len(plan.NewTests) != 1 || !strings.Contains(got, "a - b") || !strings.Contains(got, rustTest) {
 		t.Errorf("plan %+v gives\n%s", plan, got)
+	}
+}
+
+func TestVitestInSourceTestsAreReplayed(t *testing.T) {
+	testkit.Need(t, "node")
+	module := func(operator, want string) string {
+		return "export const add = (a, b) => a " + operator + " b\nif (import.meta.vitest) {\n  const { it, expect } = import.meta.vitest\n  it('adds', () => expect(add(1, 2)).toBe(" + want + "))\n}\n"
+	}
+	base := files{"vitest.config.mjs": "export default { test: { includeSource: ['calc.js'] } }\n", "calc.js": module("+", "3")}
+	for operator, passes := range map[string]bool{"+": true, "*": false} {
+		plan, now := changed(base, files{"calc.js": module(operator, "2")}, "vitest run")
+		folder := testkit.NewFolder(t, laid(plan.Old, now, base))
+		folder.LinkNodeModules()
+		cmd := exec.Command("node", "node_modules/vitest/vitest.mjs", "run")
+		cmd.Dir = folder.Dir
+		if out, err := cmd.CombinedOutput(); (err == nil) != passes {
+			t.Errorf("a %s b: %v, want passing %v\n%s", operator, err, passes, out)
+		}
+	}
+}
+
+func TestSwappedFieldNamesAreNotFollowed(t *testing.T) {
+	const code = "package calc\n\ntype Pair struct{ A, B int }\n"
+	base := files{"calc.go": code, "calc_test.go": swap(goTest, "1, 2", "Pair{1, 2}")}
+	plan, now := changed(base, files{"calc.go": swap(code, "B", "B, C"), "calc_test.go": swap(goTest, "1, 2", "Pair{B: 1, A: 2}")}, "go test")
+	if got := laid(plan.Old, now, base)["calc_test.go"]; got != base["calc_test.go"] {
+		t.Errorf("replays %q", got)
 	}
 }
