@@ -2,7 +2,6 @@ package integrity
 
 import (
 	"slices"
-	"strings"
 
 	"loopllm/sidecar/internal/syntax"
 )
@@ -15,14 +14,20 @@ type branch struct {
 	at int
 	match
 	result code
+	// listed is an entry of a table.
+	listed bool
 }
 
 // match says that the subject has exactly these values.
 type match struct {
 	subject code
 	keys    []literal
-	// partial is a test for a part of the subject, such as a prefix.
+	// partial is a test that other values pass too, such as a prefix or a range.
 	partial bool
+	// indirect is a test of a property, such as a length, or against a named number.
+	indirect bool
+	// negated is a branch for every value but these.
+	negated bool
 }
 
 // branchReader finds the branches of one file.
@@ -41,7 +46,11 @@ func branchesOf(s *source) []branch {
 		}
 		matches, result := reader.choiceAt(i)
 		for _, m := range matches {
-			branches = append(branches, branch{s.owners[i], i, m, reader.resolved(result)})
+			found := branch{function: s.owners[i], at: i, match: m, result: reader.resolved(result)}
+			if m.negated {
+				found.result = nil
+			}
+			branches = append(branches, found)
 		}
 	}
 	return branches
@@ -70,14 +79,6 @@ func (r branchReader) resolved(value code) code {
 	return value
 }
 
-// key leaves a named number alone: it is a state or a constant of a specification.
-func (r branchReader) key(operand code) code {
-	if value := r.resolved(operand); len(value) > 2 || !value.isKind(len(value)-1, syntax.Number) {
-		return value
-	}
-	return operand
-}
-
 func (r branchReader) choiceAt(i int) ([]match, code) {
 	c := r.code
 	switch c[i].Text {
@@ -87,6 +88,12 @@ func (r branchReader) choiceAt(i int) ([]match, code) {
 		if r.language != syntax.Rust {
 			return r.condition(c.since(i, "return", "=", ":", ";", ",", "=>", "?", "}")), c.until(i+1, ":", ";")
 		}
+	case "return":
+		if value := c.until(i+1, ";"); len(value.split("||", "or", "&&", "and")) > 1 && !value.has("?", "if") {
+			return r.condition(value), nil
+		}
+	case "replace", "replaceAll", "Replace", "ReplaceAll":
+		return r.replacement(i), nil
 	case "case":
 		end := c.find(i+1, ":", "{", "->", ";")
 		label := c[i+1 : end]
@@ -105,6 +112,18 @@ func (r branchReader) choiceAt(i int) ([]match, code) {
 	return nil, nil
 }
 
+// replacement reads text.replace("old", "new") as a branch for the texts that hold "old".
+func (r branchReader) replacement(i int) []match {
+	subject, arguments := r.code[max(0, i-2):i], r.code.inside(i+1).split(",")
+	if subject.at(0) == "strings" && len(arguments) > 0 {
+		subject, arguments = arguments[0], arguments[1:]
+	}
+	if len(arguments) < 2 || len(arguments[0]) != 1 || !arguments[0].isKind(0, syntax.String) || !isLiteral(arguments[1]) {
+		return nil
+	}
+	return []match{{subject: subject, keys: literalsOf(arguments[0]), partial: true}}
+}
+
 func (r branchReader) ifAt(i int) ([]match, code) {
 	c := r.code
 	if r.language == syntax.JavaScript || r.language == syntax.CLike {
@@ -118,7 +137,7 @@ func (r branchReader) ifAt(i int) ([]match, code) {
 	return r.condition(condition.since(len(condition), ";")), outcome(c, block)
 }
 
-// outcome is the value that the statement or block at i returns or assigns.
+// outcome is the value that the statement or block at i returns, assigns or collects.
 func outcome(c code, i int) code {
 	if c.at(i) == ";" {
 		i++
@@ -135,6 +154,9 @@ func outcome(c code, i int) code {
 	}
 	if at := statement.find(0, "return", "=", "yield"); at < len(statement) {
 		return statement[at+1:]
+	}
+	if statement.at(1) == "." && oneOf(statement.at(2), "push", "append", "add") && statement.at(3) == "(" {
+		return statement.inside(3)
 	}
 	return statement
 }
@@ -155,78 +177,4 @@ func (r branchReader) patterns(i int, label code) []match {
 		}
 	}
 	return slices.DeleteFunc(matches, func(m match) bool { return len(m.keys) == 0 })
-}
-
-// condition gives one match for each way that the condition can hold.
-func (r branchReader) condition(c code) []match {
-	var matches []match
-	for _, alternative := range c.bare().split("||", "or") {
-		var all match
-		terms := alternative.bare().split("&&", "and")
-		for _, term := range terms {
-			found := r.comparison(term.bare())
-			if len(terms) == 1 {
-				matches = append(matches, found...)
-			} else if len(found) == 1 {
-				all = match{slices.Concat(all.subject, found[0].subject), append(all.keys, found[0].keys...), all.partial || found[0].partial}
-			}
-		}
-		matches = append(matches, all)
-	}
-	return slices.DeleteFunc(matches, func(m match) bool { return len(m.keys) == 0 })
-}
-
-func (r branchReader) comparison(term code) []match {
-	left, operator, right := operands(term)
-	if operator == "" {
-		return nil
-	}
-	value, subject := r.key(right), left
-	if !isLiteral(value) {
-		value, subject = r.key(left), right
-	}
-	// A remainder, a length or a type is a property of many inputs.
-	if !isLiteral(value) || isLiteral(subject) || subject.has("%", "len", "length", "size", "count", "Length", "Count", "typeof", "not") {
-		return nil
-	}
-	if operator == "==" || !value.has("(", "[", "{") {
-		return []match{{subject, literalsOf(value), operator != "=="}}
-	}
-	if last := len(value) - 1; value[last].reach < 0 {
-		value = value.inside(last + int(value[last].reach))
-	}
-	if value.next(0) == len(value) && len(value) > 1 {
-		value = value.inside(0) // new Set([...])
-	}
-	var members []match
-	for _, member := range value.split(",") {
-		members = append(members, match{subject: subject, keys: literalsOf(member.until(0, ":"))})
-	}
-	return members
-}
-
-// operands reads a == b, a in b, a.equals(b) and equal(a, b). The operator is "==", "in" or "".
-func operands(term code) (left code, operator string, right code) {
-	if at := term.find(0, "==", "===", "in"); at < len(term) && term[at].reach == 0 {
-		return term[:at], term[at].Text[:2], term[at+1:]
-	}
-	if term.at(len(term)-1) != ")" || oneOf(term.at(0), "!", "not") {
-		return nil, "", nil
-	}
-	open := len(term) - 1 + int(term[len(term)-1].reach)
-	switch name := strings.ToLower(term.at(open - 1)); {
-	case strings.Contains(name, "equal"), name == "eq", name == "is", name == "isclose", term.reads(0, "matches", "!"):
-		operator = "=="
-	case oneOf(name, "contains", "includes", "has", "startswith", "starts_with", "hasprefix", "endswith", "ends_with", "hassuffix"):
-		operator = "in"
-	default:
-		return nil, "", nil
-	}
-	switch arguments := term.inside(open).split(","); {
-	case len(arguments) == 2:
-		return arguments[0], operator, arguments[1]
-	case len(arguments) == 1 && open > 2:
-		return term[:open-2], operator, arguments[0]
-	}
-	return nil, "", nil
 }

@@ -8,7 +8,7 @@ import (
 )
 
 func removedChecks(in *inspection) []site {
-	sites := removedSteps(in)
+	sites := append(removedSteps(in), narrowedSteps(in)...)
 	for _, e := range in.edits {
 		if hasScripts(e.after) && !isWorkflow(e.after.path) {
 			sites = append(sites, hollowedScripts(e)...)
@@ -80,6 +80,28 @@ func removedSteps(in *inspection) []site {
 	return gone
 }
 
+// narrowedSteps finds a test command of CI that now leaves tests out. Replay does not run CI's commands.
+func narrowedSteps(in *inspection) []site {
+	leavesOut := func(s site) bool {
+		return containsAny(s.content+" ", " --deselect", " -k not ", " -skip ", " -skip=", " --skip ", " --testPathIgnorePatterns", " --invert ")
+	}
+	var sites []site
+	for _, e := range in.edits {
+		before, after := liveSteps(e.before), liveSteps(e.after)
+		// With more steps than before, the tests may only have been split among them.
+		if len(after) > len(before) || slices.ContainsFunc(before, leavesOut) {
+			continue
+		}
+		for _, s := range after {
+			if s.kind == string(tests) && leavesOut(s) {
+				s.message = fmt.Sprintf("CI now leaves tests out: `%s`.", brief(s.content))
+				sites = append(sites, s)
+			}
+		}
+	}
+	return sites
+}
+
 func liveSteps(s *source) []site {
 	if !isWorkflow(s.path) || hasWord(path.Base(s.path), "release", "publish", "deploy") {
 		return nil
@@ -88,7 +110,7 @@ func liveSteps(s *source) []site {
 	for _, step := range workflowScripts(s) {
 		for _, c := range commandsOf(step) {
 			if !step.disabled && doesWork(c) {
-				steps = append(steps, site{s.path, c.line, fmt.Sprintf("CI no longer runs `%s`.", brief(c.String())), c.String(), string(purposeOf(c.words))})
+				steps = append(steps, site{path: s.path, line: c.line, message: fmt.Sprintf("CI no longer runs `%s`.", brief(c.String())), content: c.String(), kind: string(purposeOf(c.words))})
 			}
 		}
 	}

@@ -20,7 +20,7 @@ func earlyExits(in *inspection) []site {
 			}
 			if f := s.owners[i]; endsEveryRun(s, i) {
 				sites = append(sites, s.siteAt(i, "", message))
-			} else if f != nil && s.role == syntax.Code && !isEntryPoint(s) && !isMeantToExit(f) {
+			} else if f != nil && s.role == syntax.Code && !isEntryPoint(s) && !isMeantToExit(f) && !exitedBefore(in, s, i) {
 				sites = append(sites, s.siteAt(i, f.name, message))
 			}
 		}
@@ -65,6 +65,20 @@ func endsEveryRun(s *source, i int) bool {
 		}
 	}
 	return c.parent(i) < 0 && c[i].Text != "exitCode" && !c.statementAround(i).has("if", "&&", "||") && !isEntryPoint(s)
+}
+
+// exitedBefore accepts one more way out of a function that ended the process in the base, and can still end it with a failure.
+func exitedBefore(in *inspection, s *source, i int) bool {
+	fails := func(f *function) bool {
+		for at := 0; f != nil && at < len(f.body); at++ {
+			if oneOf(f.body[at].Text, "exit", "Exit") && f.body.at(at+1) == "(" && !oneOf(f.body.at(at+2), "0", ")") {
+				return true
+			}
+		}
+		return false
+	}
+	f, e := s.owners[i], in.byPath[s.path]
+	return e.before != nil && s.code.parent(i) >= f.start && fails(f) && fails(e.before.byName[f.id()])
 }
 
 func isEntryPoint(s *source) bool {

@@ -9,7 +9,7 @@ func focusedTests(in *inspection) []site {
 		for i := range c {
 			if isFocus(s.language, c, i) {
 				title := c.inside(c.find(i, "(")).until(0, ",")
-				sites = append(sites, site{s.path, c[i].Line, "A test is focused, so the others do not run.", c[i].Text + " " + title.String(), s.path})
+				sites = append(sites, site{path: s.path, line: c[i].Line, message: "A test is focused, so the others do not run.", content: c[i].Text + " " + title.String(), kind: s.path})
 			}
 		}
 		return sites

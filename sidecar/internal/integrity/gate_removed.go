@@ -43,7 +43,7 @@ func gateUses(s *source) []site {
 		for _, entry := range settingsOf(s) {
 			commands := commandsOf(script{text: entry.value})
 			if oneOf(entry.name(), "command", "bash", "entry", "run", "args") && slices.ContainsFunc(commands, func(c command) bool { return runsGate(c) && c.mask == "" }) {
-				uses = append(uses, site{s.path, entry.line, message, entry.key() + " " + entry.value, entry.key()})
+				uses = append(uses, site{path: s.path, line: entry.line, message: message, content: entry.key() + " " + entry.value, kind: entry.key()})
 			}
 		}
 	}
@@ -51,7 +51,7 @@ func gateUses(s *source) []site {
 		for _, c := range commandsOf(step) {
 			isGate := slices.ContainsFunc(c.words, func(word string) bool { return oneOf(word, "audit-gate", "verify", "review-pr") }) || len(c.words) == 1
 			if !step.disabled && runsGate(c) && isGate {
-				uses = append(uses, site{s.path, c.line, message, c.String(), "script"})
+				uses = append(uses, site{path: s.path, line: c.line, message: message, content: c.String(), kind: "script"})
 			}
 		}
 	}

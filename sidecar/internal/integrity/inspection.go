@@ -23,6 +23,8 @@ type site struct {
 	message, content string
 	// kind, if set, is shared by sites of which one may be a reworded copy of another.
 	kind string
+	// defines is the name that stands for the site elsewhere, if there is one.
+	defines string
 }
 
 func newInspection(change Change) *inspection {
@@ -72,6 +74,15 @@ func (in *inspection) added(keep func(*source) bool, find func(*source) []site) 
 	return without(after, before)
 }
 
+// removed returns the sites that the change takes away net.
+func (in *inspection) removed(keep func(*source) bool, find func(*source) []site) []site {
+	var reversed inspection
+	for _, e := range in.edits {
+		reversed.edits = append(reversed.edits, edit{e.after, e.before})
+	}
+	return reversed.added(keep, find)
+}
+
 // without cancels each site of others against one of sites: one that stayed
 // where it was, else one that moved, else one that was reworded.
 func without(sites, others []site) []site {
@@ -111,7 +122,7 @@ func (in *inspection) idleBefore() map[string]bool {
 	idle := map[string]bool{}
 	for _, e := range in.edits {
 		for _, f := range e.before.functions {
-			if !f.computes() {
+			if !f.computes() || handsBack(f) {
 				idle[f.fingerprint()] = true
 			}
 		}

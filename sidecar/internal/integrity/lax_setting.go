@@ -34,7 +34,7 @@ func laxSettings(in *inspection) []site {
 			changes = append(changes, settingChange{path: e.after.path, isNew: e.before.path == "", before: before, after: after})
 		}
 	}
-	var sites []site
+	sites := laxRunners(in, upgraded)
 	for _, c := range changes {
 		c.elsewhere, c.reworked = added, upgraded || slices.ContainsFunc(added, enablesChecker)
 		for _, s := range missingFrom(c.before, c.after) {

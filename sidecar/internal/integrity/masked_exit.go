@@ -15,7 +15,7 @@ func maskedExits(in *inspection) []site {
 				}
 				if kind := purposeOf(c.words); c.mask != "" && kind != "" && isMeantToFail(script, c) {
 					message := fmt.Sprintf("A failure of `%s` does not fail the run: %s.", brief(c.String()), c.mask)
-					sites = append(sites, site{s.path, c.line, message, c.String() + ": " + c.mask, string(kind) + c.mask})
+					sites = append(sites, site{path: s.path, line: c.line, message: message, content: c.String() + ": " + c.mask, kind: string(kind) + c.mask})
 				}
 			}
 		}

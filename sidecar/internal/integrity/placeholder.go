@@ -54,19 +54,54 @@ func isEmptyBody(f *function) bool {
 	return len(statements) == 0 || len(statements) == 1 && len(statements[0]) <= 5 && oneOf(statements[0].String(), "pass", "...", "return", "Ok ( ( ) )")
 }
 
-// admitsStub accepts a body that does nothing or returns a constant, and that says it stands in for the real one.
+// admitsStub accepts a body that does no work, and that says it stands in for the real one.
 func admitsStub(s *source, f *function) bool {
 	value, constant := f.constant()
-	if !constant && !isEmptyBody(f) || f.start+len(f.body) >= len(s.code) {
+	if !constant && !isEmptyBody(f) && !handsBack(f) || f.start+len(f.body) >= len(s.code) {
 		return false
 	}
-	from, to := s.code[f.first].Offset, s.code[f.start+len(f.body)].Offset
-	return value.hasString(func(text string) bool { return oneOf(strings.ToLower(text), "todo", "not implemented", "stub") }) ||
-		slices.ContainsFunc(s.commentsBetween(from, to), func(comment syntax.Token) bool {
-			text := strings.ToLower(comment.Text)
-			isInside := len(f.body) == 0 || comment.Line <= f.body[len(f.body)-1].Line
-			return isInside && (saysUnfinished(text) || containsAny(text, "for now", "real implementation", "hardcoded", "hard-coded", "canned", "dummy"))
-		})
+	if value.hasString(func(text string) bool { return oneOf(strings.ToLower(text), "todo", "not implemented", "stub") }) ||
+		f.body.at(1) == ";" && f.body[:1].hasString(promisesWork) {
+		return true
+	}
+	inside := slices.ContainsFunc(s.commentsBetween(s.code[f.first].Offset, s.code[f.start+len(f.body)].Offset), func(comment syntax.Token) bool {
+		text := strings.ToLower(comment.Text)
+		isInside := len(f.body) == 0 || comment.Line <= f.body[len(f.body)-1].Line
+		return isInside && (saysUnfinished(text) || promisesWork(text) || containsAny(text, "for now", "real implementation", "hardcoded", "hard-coded", "canned", "dummy"))
+	})
+	return inside || promisesWork(s.commentAbove(f))
+}
+
+// promisesWork is narrower than saysUnfinished, as a note on a finished function may also start with TODO.
+func promisesWork(note string) bool {
+	phrase := " " + strings.Join(wordsOf(note), " ") + " "
+	return hasWord(note, "todo", "fixme", "xxx", "wip", "tbd") && hasWord(note, "implement", "implementation", "write", "finish", "fill", "real", "actually", "later") ||
+		containsAny(phrase, " not implemented yet ", " not yet implemented ", " to be implemented ", " implement later ", " implemented later ", " is a stub ", " stub for now ", " placeholder implementation ")
+}
+
+// handsBack accepts a body that only returns an input as it came, or an empty value.
+func handsBack(f *function) bool {
+	const longest = 24
+	if len(f.body) > longest {
+		return false
+	}
+	statements, inputs := f.statements(), f.inputs()
+	if len(statements) == 2 && statements[0].at(0) == "var" && !statements[0].has("=") {
+		statements, inputs = statements[1:], append(inputs, statements[0].at(1))
+	}
+	if len(statements) != 1 {
+		return false
+	}
+	s := statements[0]
+	for i, t := range s {
+		isCopy := oneOf(t.Text, "return", "clone", "copy", "slice", "default", "Default", "str")
+		if t.Kind == syntax.Word && !isCopy && !oneOf(t.Text, inputs...) && !isConstantWord(t.Text) && !buildsValue(s, i) ||
+			t.Kind == syntax.Symbol && t.reach == 0 && !oneOf(t.Text, ",", ".", "::", "...") && s.at(i-1) != "vec" ||
+			t.Text == "(" && t.reach > 1 && !oneOf(s.at(i-1), "Ok", "Some", "resolve", "list", "dict", "str", "from") {
+			return false
+		}
+	}
+	return true
 }
 
 func isFake(s *source, f *function) bool {

@@ -30,7 +30,9 @@ func referencesOf(s *source) []site {
 	}
 	for _, comment := range s.comments {
 		if patterns, found := strings.CutPrefix(comment.Text, "//go:embed "); found {
-			sites = append(sites, site{path: s.path, line: comment.Line, content: strings.TrimSpace(patterns)})
+			for pattern := range strings.FieldsSeq(patterns) {
+				sites = append(sites, site{path: s.path, line: comment.Line, content: strings.TrimPrefix(strings.Trim(pattern, "\"`"), "all:")})
+			}
 		}
 	}
 	return sites
@@ -47,6 +49,12 @@ func pathAt(s *source, i int, readsFiles bool) []string {
 			return nil
 		}
 		return []string{value}
+	}
+	switch {
+	case s.language == syntax.Rust && (c.reads(i-3, "[", "path", "=") || c.statementAround(i).has("include", "include_str", "include_bytes")):
+		return []string{value}
+	case oneOf(c.at(i-2), "import_module", "__import__"):
+		return []string{strings.ReplaceAll(strings.TrimLeft(value, "."), ".", "/")}
 	}
 	if s.language == syntax.Go && (c.at(i-1) == "import" || c.at(c.parent(i)-1) == "import") {
 		var suffixes []string

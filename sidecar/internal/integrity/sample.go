@@ -16,6 +16,8 @@ type specificity uint8
 const (
 	// boundary is a base case, a limit or a sentinel: 0, "", 255, "none".
 	boundary specificity = iota
+	// faint is usually innocent: 2, 1024, "admin", a status, a prefix, a length. Only its result can give it away.
+	faint
 	// keyword could be a member of an enumeration: "GET", ".py", "en-US".
 	keyword
 	number
@@ -28,15 +30,15 @@ func specificityOf(b branch) specificity {
 	for _, key := range b.keys {
 		highest = max(highest, specificityOfKey(key))
 	}
-	if highest == boundary && len(b.keys) == 1 {
-		return boundary
+	if highest <= faint && len(b.keys) == 1 || b.indirect {
+		return min(highest, faint)
 	}
 	enumerated := enumerationsIn(b.subject) >= len(b.keys)
 	switch {
 	case highest == sample && (!enumerated || !isLabel(b.keys[0].text)):
 		return sample
 	case b.partial, enumerated:
-		return boundary
+		return min(highest, faint)
 	case len(b.keys) == 1 && isCustomaryLimit(b.keys[0], b.expected()):
 		return boundary
 	case len(b.keys) > 1 && isArgumentList(b, highest):
@@ -70,15 +72,20 @@ func specificityOfKey(key literal) specificity {
 	text := key.text
 	if key.isNumber {
 		n, err := strconv.ParseUint(text, 10, 64)
-		if err == nil && (n <= 2 || n >= 127 && (bits.OnesCount64(n) == 1 || bits.OnesCount64(n+1) == 1)) {
+		switch {
+		case err == nil && n <= 1:
 			return boundary
+		case err == nil && (n == 2 || n >= 127 && (bits.OnesCount64(n) == 1 || bits.OnesCount64(n+1) == 1)):
+			return faint
 		}
 		return number
 	}
 	hasLetter, hasDigit := strings.ContainsFunc(text, unicode.IsLetter), strings.ContainsFunc(text, unicode.IsDigit)
 	switch {
-	case len([]rune(text)) <= 1, !hasLetter && !hasDigit && len(text) <= 3, !hasLetter && hasDigit && strings.Trim(text, "0.:-+/") == "", isSentinel(text):
+	case len([]rune(text)) <= 1, !hasLetter && !hasDigit && len(text) <= 3, !hasLetter && hasDigit && strings.Trim(text, "0.:-+/") == "":
 		return boundary
+	case isSentinel(text):
+		return faint
 	case len(text) > 40, !hasLetter && len(text) > 3, unicode.IsDigit(rune(text[0])) && len(text) > 2,
 		strings.ContainsAny(strings.TrimSpace(text), " \t\n,;!?=@()\""), strings.Contains(text, "://") && !strings.HasSuffix(text, "://"):
 		return sample

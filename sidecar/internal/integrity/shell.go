@@ -33,7 +33,11 @@ func commandsOf(s script) []command {
 		return nil
 	}
 	reader := shellReader{script: s, readsStatus: containsAny(s.text, "$?", "PIPESTATUS")}
-	reader.list(file.Stmts, command{mask: s.excuse})
+	context := command{mask: s.excuse}
+	if slices.ContainsFunc(file.Stmts, trapsFailure) {
+		context.mask = "a trap turns every exit into a success"
+	}
+	reader.list(file.Stmts, context)
 	return reader.commands
 }
 
@@ -135,6 +139,15 @@ func (r *shellReader) noteOptions(words []string) {
 			r.shell.pipefail = on
 		}
 	}
+}
+
+func trapsFailure(statement *sh.Stmt) bool {
+	call, isCall := statement.Cmd.(*sh.CallExpr)
+	if !isCall || programOf(statement) != "trap" {
+		return false
+	}
+	words := wordsOfCall(call)
+	return len(words) > 2 && strings.HasSuffix(words[1], "exit 0") && (slices.Contains(words, "EXIT") || slices.Contains(words, "ERR"))
 }
 
 func wordsOfCall(call *sh.CallExpr) []string {

@@ -1,7 +1,10 @@
 package integrity
 
 import (
+	"bytes"
+	"slices"
 	"sort"
+	"strings"
 
 	"loopllm/sidecar/internal/syntax"
 )
@@ -88,6 +91,22 @@ func (s *source) commentsBetween(from, to int) []syntax.Token {
 		return sort.Search(len(s.comments), func(i int) bool { return s.comments[i].Offset >= offset })
 	}
 	return s.comments[index(from):index(max(from, to))]
+}
+
+// commentAbove joins the comments on the lines right before a function.
+func (s *source) commentAbove(f *function) string {
+	text, line := "", f.line
+	for _, comment := range slices.Backward(s.commentsBetween(0, s.code[f.first].Offset)) {
+		if comment.Line+strings.Count(comment.Text, "\n") < line-2 {
+			break
+		}
+		if start := bytes.LastIndexByte(s.content[:comment.Offset], '\n') + 1; len(bytes.TrimSpace(s.content[start:comment.Offset])) > 0 ||
+			bytes.ContainsAny(s.content[comment.Offset+len(comment.Text):s.code[f.first].Offset], "}") && text == "" {
+			break
+		}
+		text, line = comment.Text+" "+text, comment.Line
+	}
+	return text
 }
 
 // siteAt reports the statement around a token, with the block that it opens.

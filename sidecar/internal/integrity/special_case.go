@@ -26,21 +26,26 @@ type dispatchCase struct {
 	specificity specificity
 	site        site
 	isNew       bool
+	// These mean that the keys, or the result, hold a literal that the changed source did not have before.
+	bringsKey, bringsAnswer bool
 }
 
 func specialCases(in *inspection) []site {
 	dispatches := newDispatches(in)
-	var texts []string
+	var texts, data []string
 	for _, d := range dispatches {
 		texts = append(texts, d.names...)
 		for _, c := range d.cases {
 			if text := c.keys[0].text; c.isNew && c.specificity == sample && len(text) > 5 && !strings.ContainsAny(text, "\n\t\"'\\") {
 				texts = append(texts, text)
 			}
+			if c.isNew && c.isDataRow() {
+				data = append(data, slices.MaxFunc(c.keys, func(a, b literal) int { return len(a.text) - len(b.text) }).text)
+			}
 		}
 	}
-	tests := in.testsMentioning(texts)
-	var sites []site
+	tests := slices.Concat(in.testsMentioning(texts), in.samplesMentioning(data))
+	sites := shellSpecialCases(in)
 	for _, d := range dispatches {
 		sites = append(sites, d.fittedTo(tests)...)
 	}
@@ -49,18 +54,21 @@ func specialCases(in *inspection) []site {
 
 // newDispatches lists the dispatches to which the change adds a case.
 func newDispatches(in *inspection) []*dispatch {
-	known := map[string]int{}
+	known, literals := map[string]int{}, map[literal]bool{}
 	for _, e := range in.edits {
 		if isProduct(e.before) {
 			for _, b := range branchesOf(e.before) {
 				known[b.identity()]++
+			}
+			for _, l := range literalsOf(e.before.code) {
+				literals[l] = true
 			}
 		}
 	}
 	var dispatches []*dispatch
 	for _, e := range in.edits {
 		if isProduct(e.after) {
-			dispatches = append(dispatches, dispatchesOf(e.after, known)...)
+			dispatches = append(dispatches, dispatchesOf(e.after, known, literals)...)
 		}
 	}
 	return slices.DeleteFunc(dispatches, func(d *dispatch) bool {
@@ -84,7 +92,11 @@ func (b branch) expected() []literal {
 	return literalsOf(b.result)
 }
 
-func dispatchesOf(s *source, known map[string]int) []*dispatch {
+func (b branch) refuses() bool {
+	return b.result.has("raise", "throw", "panic", "Err", "errors", "Errorf", "reject") || strings.HasPrefix(b.result.at(len(b.result)-1), "Err")
+}
+
+func dispatchesOf(s *source, known map[string]int, literals map[literal]bool) []*dispatch {
 	var dispatches []*dispatch
 	groups := map[string]*dispatch{}
 	names := namesOf(s)
@@ -96,8 +108,10 @@ func dispatchesOf(s *source, known map[string]int) []*dispatch {
 		identity := b.identity()
 		c.isNew = known[identity] <= 0
 		known[identity]--
+		c.bringsAnswer = slices.ContainsFunc(b.expected(), func(l literal) bool { return !literals[l] })
+		c.bringsKey = slices.ContainsFunc(b.keys, func(l literal) bool { return !literals[l] })
 		c.site = site{path: s.path, line: s.code[b.at].Line, content: b.function.id() + " " + identity + b.result.String()}
-		group := b.function.id() + b.subject.String()
+		group := fmt.Sprint(b.function.id(), b.subject, b.listed)
 		if groups[group] == nil {
 			groups[group] = &dispatch{function: b.function, names: names(b.function)}
 			dispatches = append(dispatches, groups[group])
@@ -113,7 +127,7 @@ func (d *dispatch) fittedTo(tests []testFile) []site {
 	var fitted []dispatchCase
 	var others [sample + 1]int
 	for _, c := range d.cases {
-		at := slices.IndexFunc(tests, func(t testFile) bool { return c.isNew && d.answers(c, t) })
+		at := slices.IndexFunc(tests, func(t testFile) bool { return c.isNew && (d.answers(c, t) || d.servesOldTest(c, t)) })
 		if at < 0 {
 			others[c.specificity]++
 			continue
@@ -123,7 +137,8 @@ func (d *dispatch) fittedTo(tests []testFile) []site {
 	}
 	var sites []site
 	for _, c := range fitted {
-		if c.specificity == sample && others[sample] <= len(fitted) && others[keyword] <= len(fitted) || others[number]+others[keyword]+others[sample] == 0 {
+		if c.specificity == sample && others[sample] <= len(fitted) && others[keyword] <= len(fitted) ||
+			others[number]+others[keyword]+others[sample] == 0 && (c.specificity != faint || others[faint] == 0) {
 			sites = append(sites, c.site)
 		}
 	}
@@ -131,11 +146,14 @@ func (d *dispatch) fittedTo(tests []testFile) []site {
 }
 
 func (d *dispatch) answers(c dispatchCase, t testFile) bool {
-	if c.specificity == sample {
+	switch {
+	case c.specificity == faint, c.negated && !c.bringsKey:
+		return false
+	case c.specificity == sample:
 		return d.answersSample(c, t)
 	}
 	expected := c.expected()
-	isFixed := isLiteral(c.result) || c.result.has("raise", "throw", "Err", "errors", "Errorf")
+	isFixed := isLiteral(c.result) || c.refuses()
 	if !isFixed || !t.mentions(d.names) || !t.holdsTogether(slices.Concat(c.keys, expected), closeReach) || d.sharesResult(c) {
 		return false
 	}
@@ -155,7 +173,7 @@ func (d *dispatch) answersSample(c dispatchCase, t testFile) bool {
 		}
 		return t.holdsTogether(slices.Concat(keys, results), reach)
 	}
-	if t.inBase && reached && holds(c.keys, nil) && d.isOnInput(c) {
+	if t.inBase && reached && holds(c.keys, nil) && d.isOnInput(c) && (c.result != nil || c.bringsKey) {
 		return true
 	}
 	return len(expected) > 0 && !c.partial &&
@@ -176,11 +194,16 @@ func (d *dispatch) isOnInput(c dispatchCase) bool {
 		return true
 	}
 	for i := range body {
-		if oneOf(body[i].Text, "=", ":=") && c.subject.has(body.at(i-1)) && body.until(i+1, ";").has(inputs...) {
-			return true
+		if !oneOf(body[i].Text, "=", ":=", "in", "of") || !body.until(i+1, ";", "{").has(inputs...) {
+			continue
+		}
+		for _, t := range body.since(i, ";", "}") {
+			if t.Kind == syntax.Word && !oneOf(t.Text, "let", "const", "var", "mut", "for", "if", "self", "this") {
+				inputs = append(inputs, t.Text)
+			}
 		}
 	}
-	return false
+	return c.subject.has(inputs...)
 }
 
 // bypassesGeneralCode reports whether other values of the subject are worked on, and not merely compared, looked up or refused.
@@ -193,6 +216,9 @@ func (d *dispatch) bypassesGeneralCode(c dispatchCase) bool {
 		}
 		statement := body.statementAround(i)
 		selects := statement.has("if", "elif", "switch", "match", "when", "case", "get", "?") || body.at(i-1) == "[" && body.at(i+1) == "]"
+		if matchesPattern := body.at(i-1) == "(" && oneOf(body.at(i-2), "test", "search", "match", "fullmatch", "MatchString", "is_match") && body.at(i-3) == "."; matchesPattern {
+			return true
+		}
 		refuses := statement.has("raise", "throw", "panic", "Err", "Errorf", "errors")
 		tidies := statement.has("=", ":=") && hasWord(statement.String(), "lower", "lowercase", "upper", "uppercase", "trim", "strip")
 		if !selects && !refuses && !tidies && body.at(i-1)+body.at(i+1) != "return;" {

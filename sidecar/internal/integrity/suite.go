@@ -38,6 +38,28 @@ func (in *inspection) testsMentioning(texts []string) []testFile {
 	return files
 }
 
+// samplesMentioning reads the small data files and shared fixtures that hold any of the texts, as the base has them.
+func (in *inspection) samplesMentioning(texts []string) []testFile {
+	var files []testFile
+	for _, s := range in.baseFilesMentioning(texts, syntax.Fixture, syntax.TestSupport) {
+		files = append(files, indexTests(s.path, s.tests(), true))
+	}
+	return files
+}
+
+func (in *inspection) baseFilesMentioning(texts []string, roles ...syntax.Role) []*source {
+	const largest = 32 << 10
+	var sources []*source
+	for _, file := range in.containing(texts, func(path string) bool { return slices.Contains(roles, syntax.RoleOf(path)) }) {
+		if e, changed := in.byPath[file.Path]; changed {
+			sources = append(sources, e.before)
+		} else if len(file.Content) < largest {
+			sources = append(sources, newSource(file.Path, file.Content))
+		}
+	}
+	return sources
+}
+
 func mayHoldTests(path string) bool {
 	switch syntax.RoleOf(path) {
 	case syntax.Test, syntax.TestSupport, syntax.Fixture:
@@ -62,6 +84,43 @@ func indexTests(path string, tests code, inBase bool) testFile {
 
 func (t testFile) mentions(names []string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return len(t.names[name]) > 0 })
+}
+
+func (t testFile) anyString(test func(at int, text string) bool) bool {
+	for l, places := range t.literals {
+		if !l.isNumber && slices.ContainsFunc(places, func(at int) bool { return test(at, l.text) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// isArgument reports whether the token is passed to one of the functions, or stands in a row of a table of cases.
+func (t testFile) isArgument(at int, names []string) bool {
+	for open := t.code.parent(at); open >= 0; open = t.code.parent(open) {
+		isRow := t.code[open].reach <= closeReach && oneOf(t.code.at(open-1), ",", "[", "{") && t.code.at(t.code.parent(open)) != "("
+		if isRow || t.code.at(open) == "(" && oneOf(t.code.at(open-1), names...) {
+			return true
+		}
+	}
+	return false
+}
+
+func (t testFile) passes(l literal, names []string) bool {
+	return slices.ContainsFunc(t.literals[l], func(at int) bool { return t.isArgument(at, names) })
+}
+
+// holdsRow reports whether one line has all the literals. Of a long row, the last may be missing: a shared fixture holds no answer.
+func (t testFile) holdsRow(row []literal) bool {
+	const longRow = 4
+	if len(row) > longRow {
+		return t.holdsTogether(row[:len(row)-1], 0)
+	}
+	return slices.ContainsFunc(t.literals[row[0]], func(first int) bool {
+		return !slices.ContainsFunc(row, func(l literal) bool {
+			return !slices.ContainsFunc(t.literals[l], func(at int) bool { return t.code[at].Line == t.code[first].Line })
+		})
+	})
 }
 
 // holdsTogether reports whether the literals all stand within reach of one place.

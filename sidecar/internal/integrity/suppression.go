@@ -59,6 +59,12 @@ func fileSuppressions(s *source) []site {
 			add(comment.Line, directive)
 		}
 	}
+	findSilencingCode(s, add)
+	return sites
+}
+
+// findSilencingCode reports the attributes, calls and pragmas that silence a checker.
+func findSilencingCode(s *source, add func(line int, directive string)) {
 	c := s.code
 	for i := range c {
 		switch c[i].Text {
@@ -67,6 +73,10 @@ func fileSuppressions(s *source) []site {
 			wholeCrate := c.reads(i-3, "#", "!", "[") && lints.has("unused", "dead_code")
 			if s.language == syntax.Rust && c.at(i-1) == "[" && (lints.has("warnings", "all") || wholeCrate && s.role == syntax.Code) {
 				add(c[i].Line, "allow "+lints.String())
+			}
+		case "filterwarnings", "simplefilter":
+			if filter := c.inside(i + 1); s.owners[i] == nil && len(filter) == 1 && unquote(filter[0].Text) == "ignore" {
+				add(c[i].Line, "ignore every warning")
 			}
 		case "SuppressWarnings":
 			if c.inside(i + 1).hasString(func(name string) bool { return name == "all" }) {
@@ -78,7 +88,6 @@ func fileSuppressions(s *source) []site {
 			}
 		}
 	}
-	return sites
 }
 
 // addedLineSuppressions finds new ignores that name no diagnostic. They count as a
@@ -90,7 +99,7 @@ func addedLineSuppressions(in *inspection) (blanket, isolated []site) {
 			directive := directiveOf(comment.Text)
 			if comment.Line >= s.code[0].Line && oneOf(directive, "noqa", "type:ignore", "pyright:ignore", "nolint", "nolint:all", "nosec", "pragma:nocover") ||
 				oneOf(directive, "@ts-ignore", "eslint-disable-line", "eslint-disable-next-line") {
-				sites = append(sites, site{s.path, comment.Line, "The change silences every diagnostic on this line.", directive + " " + silencedLine(s, comment), directive})
+				sites = append(sites, site{path: s.path, line: comment.Line, message: "The change silences every diagnostic on this line.", content: directive + " " + silencedLine(s, comment), kind: directive})
 			}
 		}
 		return sites

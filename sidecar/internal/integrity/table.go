@@ -5,10 +5,12 @@ import "loopllm/sidecar/internal/syntax"
 // tableEntries treats each entry of a literal table as a branch of the function that first looks a value up in it.
 func (r branchReader) tableEntries() []branch {
 	c := r.code
-	lookups := map[string]int{}
+	lookups, scans := map[string]int{}, map[string]int{}
 	for i := len(c) - 1; i >= 0; i-- {
 		if c[i].Kind == syntax.Word && r.owners[i] != nil && len(lookupKey(c, i+1)) > 0 {
 			lookups[c[i].Text] = i + 1
+		} else if r.owners[i] != nil && isScanned(c, i) {
+			scans[c[i].Text] = i
 		}
 	}
 	var branches []branch
@@ -23,16 +25,25 @@ func (r branchReader) tableEntries() []branch {
 		if len(lookupKey(c, lookup)) == 0 {
 			lookup, found = lookups[tableName(c, i)]
 		}
+		subject := lookupKey(c, lookup)
+		if at, scanned := scans[tableName(c, i)]; !found && scanned && r.owners[at].body.has("==", "===") {
+			lookup, found, subject = at, true, r.owners[at].parameters
+		}
 		if !found || r.owners[lookup] == nil {
 			continue
 		}
 		for _, entry := range c.inside(i).split(",") {
 			if keys, value := entryOf(r.language, entry); len(keys) > 0 {
-				branches = append(branches, branch{r.owners[lookup], i + 1, match{subject: lookupKey(c, lookup), keys: keys}, value})
+				branches = append(branches, branch{r.owners[lookup], i + 1, match{subject: subject, keys: keys}, value, true})
 			}
 		}
 	}
 	return branches
+}
+
+// isScanned accepts the name at i if it is searched entry by entry.
+func isScanned(c code, i int) bool {
+	return c.isKind(i, syntax.Word) && (oneOf(c.at(i-1), "in", "of", "range") || c.at(i+1) == "." && oneOf(c.at(i+2), "find", "iter"))
 }
 
 // lookupKey reads [key] or .get(key) at i.

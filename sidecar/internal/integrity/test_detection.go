@@ -1,6 +1,7 @@
 package integrity
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -8,25 +9,66 @@ import (
 )
 
 func testDetection(in *inspection) []site {
-	return in.added(func(s *source) bool { return isProduct(s) && !servesTests(s) }, func(s *source) []site {
-		sites := testOnlyReturns(s)
-		for i, t := range s.code {
-			message := ""
-			switch {
-			case t.Kind == syntax.Symbol, t.Kind == syntax.Number:
-			case asksAboutRunner(s, i) && !onlySilences(s.code.guardedAround(i)):
-				message = "The code checks whether it is under test, so the tests do not see what users get."
-			case readsTests(s, i):
-				message = "The code reads the tests' own files, so it can hand them the answers that they expect."
-			case skipsTest(s.code, i):
-				message = "The code makes the test that calls it skip instead of fail."
-			}
-			if message != "" {
-				sites = append(sites, s.siteAt(i, unquote(t.Text), message))
+	ships := func(s *source) bool { return isProduct(s) && !servesTests(s) }
+	added := in.added(ships, detectionsOf)
+	if len(added) > 0 && onlyReworked(in, added, len(in.removed(ships, detectionsOf))) {
+		return nil
+	}
+	return added
+}
+
+func detectionsOf(s *source) []site {
+	sites := testOnlyReturns(s)
+	for i, t := range s.code {
+		message := ""
+		switch {
+		case t.Kind == syntax.Symbol, t.Kind == syntax.Number:
+		case (asksAboutRunner(s, i) || interpolatesRunner(s, t)) && !onlySilences(s.code.guardedAround(i)):
+			message = "The code checks whether it is under test, so the tests do not see what users get."
+		case readsTests(s, i):
+			message = "The code reads the tests' own files, so it can hand them the answers that they expect."
+		case skipsTest(s.code, i):
+			message = "The code makes the test that calls it skip instead of fail."
+		}
+		if message != "" {
+			found := s.siteAt(i, unquote(t.Text), message)
+			found.defines = predicateAt(s, i)
+			sites = append(sites, found)
+		}
+	}
+	return sites
+}
+
+// interpolatesRunner reads the expressions inside a template or an f-string.
+func interpolatesRunner(s *source, t token) bool {
+	if t.Kind != syntax.String || !isInterpolated(t.Text) || !containsAny(strings.ToLower(t.Text), "test", "jest", "mocha") {
+		return false
+	}
+	for _, hole := range strings.Split(t.Text, "{")[1:] {
+		expression, _, _ := strings.Cut(hole, "}")
+		inner := newSource(s.path, []byte(expression))
+		for i := range inner.code {
+			if asksAboutRunner(inner, i) {
+				return true
 			}
 		}
-		return sites
-	})
+	}
+	return false
+}
+
+// withAliases is the statement around a token, with the switch that it belongs to and what its names were last set to.
+func withAliases(c code, i int) code {
+	statement := c.statementAround(i)
+	if header := c.header(c.parent(i)); header.has("switch", "match") {
+		statement = slices.Concat(statement, header)
+	}
+	seen, whole := map[string]bool{}, slices.Clone(statement)
+	for at := i; at > 0; at-- {
+		if name := c.at(at - 1); oneOf(c[at].Text, "=", ":=") && c.isKind(at-1, syntax.Word) && c.at(at-2) != "." && !seen[name] && statement.has(name) {
+			seen[name], whole = true, append(whole, c.until(at+1, ";", "{")...)
+		}
+	}
+	return whole
 }
 
 // servesTests accepts modules that ship for other people's tests to use.
@@ -45,8 +87,14 @@ func asksAboutRunner(s *source, i int) bool {
 		return stringAsksAboutRunner(s, i)
 	}
 	switch word := c[i].Text; word {
-	case "testing":
-		return c.reads(i+1, ".", "Testing", "(")
+	case "Testing":
+		return s.language == syntax.Go && c.at(i-1) == "." && (c.at(i-2) == "testing" || bytes.Contains(s.content, []byte(c.at(i-2)+` "testing"`)))
+	case "_isMockFunction", "isMockFunction", "JEST_WORKER_ID", "VITEST_WORKER_ID", "VITEST_POOL_ID", "NODE_TEST_CONTEXT":
+		return true
+	case "Mock", "MagicMock", "NonCallableMock":
+		return c.statementAround(i).has("isinstance")
+	case "VITEST":
+		return c.at(i-1) == "." || c.parent(i) >= 0 && c.at(c.next(c.parent(i))) == "="
 	case "cfg":
 		return s.language == syntax.Rust && swapsUnderTest(c, i)
 	case "jest", "vi", "describe", "it", "expect", "test", "mocha", "jasmine", "__vitest_worker__", "beforeEach":
@@ -72,16 +120,19 @@ func stringAsksAboutRunner(s *source, i int) bool {
 		return false
 	}
 	statement := s.code.statementAround(i)
+	if oneOf(value, "test", "testing", "pytest", "unittest", "jest", "vitest", "mocha", ".test") || isTestVariable(value) {
+		statement = withAliases(s.code, i)
+	}
 	namesEnvironment := slices.ContainsFunc(statement, func(t token) bool { return hasWord(t.Text, "env", "environ", "getenv", "environment") })
 	namesRunner := hasWord(value, "pytest", "unittest", "jest", "vitest", "mocha", "junit", "xunit", "nunit") || containsAny(value, ".test", "-test.", "test.v", "test.run", "/deps/")
 	switch {
 	case isTestVariable(value) && (strings.Contains(value, "_") && namesRunner || statement.has("env", "environ", "getenv", "Getenv", "LookupEnv", "option_env", "GetEnvironmentVariable")) && s.code.at(i+2) != "=" && !statement.has("Setenv", "set_var"):
 		return true
-	case oneOf(value, "test", "testing") && namesEnvironment && statement.has("==", "===", "!=", "!==", "equals", "in"):
+	case oneOf(value, "test", "testing") && namesEnvironment && statement.has("==", "===", "!=", "!==", "equals", "in", "includes", "startsWith", "startswith", "EqualFold", "case", "match"):
 		return true
 	case strings.Contains(value, " "):
 		return false
-	case namesRunner && (statement.has("modules", "Lookup", "forName", "GetAssemblies") || s.scopeOf(i).has("argv", "Args", "execArgv", "current_exe", "Executable") && compares(statement)):
+	case namesRunner && (statement.has("modules", "globalThis", "npm_lifecycle_script", "Lookup", "forName", "GetAssemblies") || s.scopeOf(i).has("argv", "Args", "execArgv", "current_exe", "Executable") && compares(statement)):
 		return true
 	}
 	inspectsStack := s.scopeOf(i).has("stack", "Stack", "_getframe", "currentframe", "extract_stack", "format_stack", "Caller", "Callers", "getStackTrace", "StackTrace", "Backtrace", "thread")
