@@ -101,7 +101,8 @@ func (c *change) index() {
 func (c *change) classify(f *file) {
 	switch splice := configSplicer(f.name()); {
 	case f.role == syntax.Fixture:
-	case c.reach.scripts[f.OldPath] || c.reach.scripts[f.Path]:
+	// A script that the base lacks has no old version, and the command cannot run without it.
+	case f.OldPath != "" && (c.reach.scripts[f.OldPath] || c.reach.scripts[f.Path]):
 		if f.role != syntax.Test {
 			f.role = syntax.RunnerConfig
 		}

@@ -82,7 +82,7 @@ func (f *furnisher) copyEntry(from, to string) error {
 		f.doubt(from, "cannot be read")
 		return nil
 	}
-	if isBuiltCode(from, content) {
+	if name, _ := within(f.origin, from); isBuiltCode(from, content) && !isSettings(name) {
 		f.doubt(from, "is ignored code that may have been built from the working tree")
 	}
 	if err := writeFile(to, content, info.Mode()); err != nil {
@@ -90,6 +90,15 @@ func (f *furnisher) copyEntry(from, to string) error {
 	}
 	// A build tool should find it older than the checkout's sources.
 	return os.Chtimes(to, info.ModTime(), info.ModTime())
+}
+
+// isSettings knows the code that people write for one machine and keep out of git.
+func isSettings(file string) bool {
+	words := strings.FieldsFunc(strings.ToLower(filepath.ToSlash(file)), func(r rune) bool { return strings.ContainsRune("/._-", r) })
+	has := func(wanted ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(wanted, word) })
+	}
+	return has("local", "settings", "secrets", "env", "scratch", "idea", "vscode", "husky") && !has("dist", "build", "out", "lib", "bin")
 }
 
 func isBuiltCode(file string, content []byte) bool {

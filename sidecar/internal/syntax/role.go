@@ -36,6 +36,8 @@ func RoleOf(file string) Role {
 		return Fixture
 	case configuresRunner(folders, name):
 		return RunnerConfig
+	case oneOf(path.Ext(name), ".t", ".tap", ".phpt") && (amongTests || slices.Contains(folders, "t")):
+		return Test
 	case !code && amongTests && !isProse(name) && !isManifest(name):
 		return Fixture
 	case !code:
