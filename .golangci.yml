@@ -36,7 +36,7 @@ linters:
           allow: [loopllm/sidecar/internal/process, loopllm/sidecar/internal/textfile]
         evidence:
           list-mode: lax
-          files: ["**/internal/{check,runner,testreport,detect,claim,evaluate,stopping,syntax,integrity,replay,scratch,critic,secret,finding,baseline}/**", "!$test"]
+          files: ["**/internal/{check,runner,testreport,detect,claim,evaluate,stopping,syntax,integrity,replay,scratch,critic,secret,finding,baseline,receipt}/**", "!$test"]
           deny: [{ pkg: loopllm/sidecar, desc: evidence and policy know neither the store nor the layers above }]
           allow:
             - loopllm/sidecar/internal/check
@@ -54,6 +54,7 @@ linters:
           list-mode: lax
           files: ["**/internal/{verify,workspace}/**", "!$test"]
           deny:
+            - { pkg: loopllm/sidecar/internal/audit, desc: the verdict does not know who is asking }
             - { pkg: loopllm/sidecar/internal/loop, desc: the verdict does not know who is asking }
             - { pkg: loopllm/sidecar/internal/memory, desc: the verdict does not know who is asking }
             - { pkg: loopllm/sidecar/internal/setup, desc: the verdict does not know who is asking }
@@ -72,6 +73,7 @@ linters:
             - { pkg: loopllm/sidecar, desc: front ends call use cases and hold no rules }
             - { pkg: os/exec, desc: front ends start no process }
           allow:
+            - loopllm/sidecar/internal/audit
             - loopllm/sidecar/internal/llm
             - loopllm/sidecar/internal/loop
             - loopllm/sidecar/internal/mcpserver

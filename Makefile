@@ -1,6 +1,8 @@
 PREFIX ?= $(HOME)/.local
 GOLANGCI_VERSION := v2.15.0
 GOLANGCI := .tools/golangci-lint-$(GOLANGCI_VERSION)
+ACTIONLINT_VERSION := v1.7.12
+ACTIONLINT := .tools/actionlint-$(ACTIONLINT_VERSION)
 # Installed once, and again when the lock file changes.
 NODE_MODULES := node_modules/.package-lock.json
 
@@ -25,10 +27,11 @@ e2e: build $(NODE_MODULES)
 corpus: build $(NODE_MODULES)
 	go run ./sidecar/corpus -binary bin/loopllm
 
-lint: $(GOLANGCI) $(NODE_MODULES)
+lint: $(GOLANGCI) $(ACTIONLINT) $(NODE_MODULES)
 	$(GOLANGCI) run
 	GOOS=windows go vet ./sidecar/cmd/...
 	GOOS=darwin go vet ./sidecar/cmd/...
+	$(ACTIONLINT)
 	npx eslint .
 	npx tsc --strict --noEmit
 
@@ -56,3 +59,7 @@ $(NODE_MODULES): package-lock.json
 $(GOLANGCI):
 	GOBIN='$(CURDIR)/.tools' go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
 	mv .tools/golangci-lint $@
+
+$(ACTIONLINT):
+	GOBIN='$(CURDIR)/.tools' go install github.com/rhysd/actionlint/cmd/actionlint@$(ACTIONLINT_VERSION)
+	mv .tools/actionlint $@

@@ -16,13 +16,14 @@ type StatusReport struct {
 
 // Paths is the output of `loopllm paths --json`.
 type Paths struct {
-	ProjectID string `json:"project_id"`
-	Root      string `json:"root"`
-	Home      string `json:"home"`
-	Dir       string `json:"dir"`
-	DB        string `json:"db"`
-	Logs      string `json:"logs"`
-	Config    string `json:"config"`
+	ProjectID  string `json:"project_id"`
+	Root       string `json:"root"`
+	Home       string `json:"home"`
+	Dir        string `json:"dir"`
+	DB         string `json:"db"`
+	Logs       string `json:"logs"`
+	Config     string `json:"config"`
+	SigningKey string `json:"signing_key"`
 }
 
 // CheckSource says where the checks in force come from.

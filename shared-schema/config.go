@@ -4,7 +4,7 @@ package schema
 type Config struct {
 	Checks  []Check             `json:"checks" yaml:"checks" jsonschema:"The commands that decide a verdict, run in this order."`
 	Rules   map[string]Severity `json:"rules,omitempty" yaml:"rules,omitempty" jsonschema:"A level for any rule whose default does not suit: off, advisory or review."`
-	Signers []string            `json:"signers,omitempty" yaml:"signers,omitempty" jsonschema:"Public keys whose receipts the project accepts."`
+	Signers []string            `json:"signers,omitempty" yaml:"signers,omitempty" jsonschema:"The ssh-ed25519 public keys whose receipts the gate accepts."`
 }
 
 // CheckKind says what counts as evidence that a check passed.

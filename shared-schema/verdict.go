@@ -82,6 +82,7 @@ type CheckResult struct {
 	ExitCode    int         `json:"exit_code"`
 	OutputLines int         `json:"output_lines,omitempty" jsonschema:"How much a check printed that failed without running a test. Less is progress."`
 	DurationMS  int64       `json:"duration_ms"`
+	LogDigest   string      `json:"log_digest,omitempty" jsonschema:"sha256: and the digest of that file."`
 	Log         string      `json:"log,omitempty" jsonschema:"The file that holds the check's output."`
 }
 
@@ -109,4 +110,13 @@ const (
 type NotChecked struct {
 	Name   string `json:"name"`
 	Reason string `json:"reason"`
+}
+
+// ExecutedTests are the tests of one suite and file that a check executed. Later
+// runs are compared with them.
+type ExecutedTests struct {
+	Suite  string   `json:"suite"`
+	File   string   `json:"file,omitempty"`
+	Passed []string `json:"passed,omitempty"`
+	Failed []string `json:"failed,omitempty"`
 }

@@ -17,3 +17,18 @@ jobs:
         with:
           node-version: 20
       - run: bash .ci/run
+  # Only reports. It keeps the action in use, and in actionlint's sight.
+  gate:
+    if: github.event_name == 'pull_request'
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+      - id: gate
+        uses: ./.github/actions/loopllm-gate
+        with:
+          require-verified: "false"
+      - run: echo "The gate says $RESULT."
+        env:
+          RESULT: ${{ steps.gate.outputs.result }}

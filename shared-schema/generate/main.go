@@ -24,6 +24,7 @@ func wireTypes() (strict, open []any) {
 			schema.Verdict{}, schema.StatusReport{}, schema.Paths{}, schema.ConfigReport{}, schema.VersionReport{}, schema.ErrorReport{},
 			schema.LoopStarted{}, schema.StepResult{}, schema.LoopEnded{}, schema.LoopStatus{}, schema.LoopResumed{},
 			schema.RunStatus{}, schema.Recalled{}, schema.VerifyResult{}, schema.Accepted{}, schema.Report{},
+			schema.Receipt{}, schema.Audit{}, schema.Gate{},
 		}
 }
 
@@ -39,6 +40,8 @@ func enums() map[reflect.Type]*jsonschema.Schema {
 		{schema.KindTest, schema.KindCommand},
 		{schema.Off, schema.Advisory, schema.Review, schema.Fail},
 		{schema.OriginNew, schema.OriginBase, schema.OriginUnknown},
+		{schema.CoverageExact, schema.CoverageIncluded, schema.CoverageRebased, schema.CoverageNone},
+		{schema.GatePass, schema.GateFail},
 		{schema.ChannelAOnly, schema.BothChannels},
 		{schema.SourceApproved, schema.SourceFile, schema.SourceDetected},
 		{schema.EvaluatorComposite, schema.EvaluatorRegex, schema.EvaluatorJSON, schema.EvaluatorCompleteness, schema.EvaluatorLength},

@@ -11,6 +11,32 @@ export interface ActiveRun {
   updated_at: string;
 }
 
+export interface Audit {
+  since: string;
+  head: string;
+  /** Newest first. */
+  commits: AuditedCommit[];
+  /** How many commits the range has. */
+  total: number;
+  waivers: Finding[];
+  notes?: string[];
+}
+
+export interface AuditedCommit {
+  commit: string;
+  subject: string;
+  tree: string;
+  coverage: "exact" | "included" | "rebased" | "none";
+  status: "verified" | "failed" | "needs_review" | "unverified";
+  /** The later commit whose receipt covers this one. */
+  via?: string;
+  /** Its own receipt, if it has one. */
+  receipt?: Receipt;
+  /** Why the gate would refuse it. */
+  problem?: string;
+  fix?: string;
+}
+
 export interface Check {
   /** A unique name, shown in verdicts. */
   name: string;
@@ -53,6 +79,8 @@ export interface CheckResult {
   /** How much a check printed that failed without running a test. Less is progress. */
   output_lines?: number;
   duration_ms: number;
+  /** sha256: and the digest of that file. */
+  log_digest?: string;
   /** The file that holds the check's output. */
   log?: string;
 }
@@ -62,7 +90,7 @@ export interface Config {
   checks: Check[];
   /** A level for any rule whose default does not suit: off, advisory or review. */
   rules?: Record<string, "off" | "advisory" | "review">;
-  /** Public keys whose receipts the project accepts. */
+  /** The ssh-ed25519 public keys whose receipts the gate accepts. */
   signers?: string[];
 }
 
@@ -135,6 +163,24 @@ export interface Finding {
   message: string;
   fix: string;
   accepted?: Waiver;
+}
+
+export interface Gate {
+  result: "pass" | "fail";
+  /** Whether a fail is also exit code 1. */
+  enforced: boolean;
+  enrolled: boolean;
+  summary: string;
+  since: string;
+  head: string;
+  /** Newest first. */
+  commits: AuditedCommit[];
+  /** How many commits the range has. */
+  total: number;
+  waivers: Finding[];
+  notes?: string[];
+  /** The gate's own, under --rerun. */
+  verdict?: Verdict;
 }
 
 export interface Learned {
@@ -286,6 +332,7 @@ export interface Paths {
   db: string;
   logs: string;
   config: string;
+  signing_key: string;
 }
 
 export interface RecallArgs {
@@ -301,6 +348,61 @@ export interface Recalled {
   query: string;
   count: number;
   episodes: Episode[];
+}
+
+export interface Receipt {
+  tree: string;
+  status: "verified" | "failed" | "needs_review" | "unverified";
+  score: number;
+  /** The commit that the change was judged against. */
+  base: string;
+  base_tree: string;
+  /** The second base, in a loop. */
+  start_tree?: string;
+  patches: ReceiptPatches;
+  /** The start of the goal's first line. */
+  goal?: string;
+  /** Identifies the checks and rule levels in force. */
+  policy_digest: string;
+  checks: ReceiptCheck[];
+  findings: Finding[];
+  not_checked: NotChecked[];
+  critic?: ReceiptCritic;
+  /** The verdicts in a row before this one, in its working tree, that were not verified. */
+  failed_attempts: number;
+  /** The agent host that asked, or cli. */
+  host: string;
+  platform: string;
+  version: string;
+  /** The public key, as signers lists it. */
+  signer: string;
+  at: string;
+}
+
+export interface ReceiptCheck {
+  name: string;
+  run: string;
+  status: "passed" | "failed" | "unverified";
+  passed: number;
+  failed: number;
+  skipped: number;
+  known?: number;
+  exit_code: number;
+  log_digest?: string;
+}
+
+export interface ReceiptCritic {
+  model: string;
+  score: number;
+  input_tokens: number;
+  output_tokens: number;
+}
+
+export interface ReceiptPatches {
+  /** The change since the base. */
+  branch?: string;
+  /** Its last commit, or what was not yet committed. */
+  last?: string;
 }
 
 export interface RedGreen {

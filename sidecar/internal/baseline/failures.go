@@ -1,8 +1,11 @@
 package baseline
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/check"
@@ -18,15 +21,21 @@ const maxExamined = 100
 type Failures struct {
 	Lab   Lab
 	Check schema.Check
-	// Base is the base's commit, or "" if there is none. Unchanged says that the working tree equals it.
-	Base      string
-	Unchanged bool
-	// OnBase returns an earlier run's inventory of the base, which may be empty.
-	OnBase func() (Inventory, error)
-	// IsNew reports a test that the change defines.
-	IsNew func(testreport.Test) bool
+	// Bases has the branch's base, if there is one, and then a loop's start.
+	Bases []Base
 	// Accepted reports whether a person has waived a finding.
 	Accepted func(id string) bool
+}
+
+// Base is something to compare failures with.
+type Base struct {
+	// ID is a commit or a tree. Unchanged says that the working tree equals it.
+	ID        string
+	Unchanged bool
+	// IsNew reports a test that the change defines.
+	IsNew func(testreport.Test) bool
+	// Inventory returns an earlier run's of a check, which may be empty.
+	Inventory func(schema.Check) (Inventory, error)
 }
 
 // Examine returns the run that stands once flaky and known failures are allowed for.
@@ -36,9 +45,12 @@ func (f Failures) Examine(ctx context.Context, run check.Outcome) (check.Outcome
 	if err != nil || run.Status != schema.CheckFailed || len(failed) == 0 {
 		return run, findings, err
 	}
-	origins, err := f.origins(ctx, failed[:min(len(failed), maxExamined)])
+	origins, doubt, err := f.origins(ctx, failed[:min(len(failed), maxExamined)])
 	if err != nil {
 		return run, nil, err
+	}
+	if doubt != "" {
+		run.Reason += " (whether the base fails too is unknown: " + doubt + ")"
 	}
 	for i, failure := range run.Failures {
 		run.Failures[i].Origin = origins[testID{failure.Suite, failure.Name}]
@@ -99,29 +111,50 @@ func (f Failures) retry(ctx context.Context, run check.Outcome) (check.Outcome, 
 	return run, findings, nil
 }
 
-func (f Failures) origins(ctx context.Context, failed []testreport.Test) (map[testID]schema.Origin, error) {
-	earlier, err := f.OnBase()
-	if err != nil {
-		return nil, err
-	}
+// origins also says why some are unknown.
+func (f Failures) origins(ctx context.Context, failed []testreport.Test) (map[testID]schema.Origin, string, error) {
 	origins := map[testID]schema.Origin{}
+	for _, test := range failed {
+		origins[idOf(test)] = schema.OriginNew
+	}
+	var doubt string
+	for i, base := range f.Bases {
+		// A known failure that had been fixed when a loop began is new again.
+		if i > 0 {
+			failed = f.known(where(failed, func(test testreport.Test) bool { return origins[idOf(test)] == schema.OriginBase }))
+		}
+		unproven, err := f.compare(ctx, base, failed, origins)
+		if err != nil {
+			return nil, "", err
+		}
+		doubt = cmp.Or(doubt, unproven)
+	}
+	return origins, doubt, nil
+}
+
+// compare sets each test's origin by one base.
+func (f Failures) compare(ctx context.Context, base Base, failed []testreport.Test, origins map[testID]schema.Origin) (unproven string, err error) {
+	earlier, err := base.Inventory(f.Check)
+	if err != nil {
+		return "", err
+	}
 	var older []testreport.Test
 	for _, test := range failed {
 		switch {
-		case f.Unchanged || earlier.failed(test):
+		case base.Unchanged || earlier.failed(test):
 			origins[idOf(test)] = schema.OriginBase
-		case f.Base == "" || f.IsNew(test):
+		case base.IsNew(test):
 			origins[idOf(test)] = schema.OriginNew
 		default:
 			origins[idOf(test)], older = schema.OriginUnknown, append(older, test)
 		}
 	}
 	if len(older) == 0 {
-		return origins, nil
+		return "", nil
 	}
-	onBase, err := f.Lab(ctx, Trial{Check: f.Check, Purpose: "trying the base for", Tree: f.Base, Only: &runner.Selection{Tests: older}})
+	onBase, err := f.Lab(ctx, Trial{Check: f.Check, Purpose: "trying the base for", Tree: base.ID, Only: &runner.Selection{Tests: older}})
 	if err != nil || onBase.Evidence.Unproven != "" {
-		return origins, err
+		return onBase.Evidence.Unproven, err
 	}
 	ended := outcomesOf(onBase)
 	for _, test := range older {
@@ -131,25 +164,39 @@ func (f Failures) origins(ctx context.Context, failed []testreport.Test) (map[te
 			origins[idOf(test)] = schema.OriginNew
 		}
 	}
-	return origins, nil
+	return "", nil
 }
 
 // excuse passes a run whose only failures are known. If they may have kept
 // something else from running, the check must pass without them.
 func (f Failures) excuse(ctx context.Context, run check.Outcome, known []testreport.Test) (check.Outcome, error) {
-	if run.Evidence.CutShort || run.Evidence.Report.Incomplete != "" || run.Evidence.Problem != "" {
+	ended := run.Evidence.Report.Incomplete == "" && run.Evidence.Problem == ""
+	if !ended || run.Evidence.CutShort && run.ExitCode != 0 {
 		rest, err := f.Lab(ctx, Trial{Check: f.Check, Purpose: "leaving known failures out of", Except: known})
-		if err != nil || rest.Status != schema.CheckPassed {
-			rest.Reason += " (with its known failures left out, as far as the runner allows)"
-			return rest, err
+		if err != nil {
+			return run, err
 		}
-		rest.Failed, rest.Known, rest.Failures = run.Failed, run.Known, run.Failures
-		rest.Evidence.Report.Tests = append(rest.Evidence.Report.Tests, failing(run)...)
-		return rest, nil
+		if rest.Status == schema.CheckPassed {
+			rest.Failed, rest.Known, rest.Failures = run.Failed, run.Known, run.Failures
+			rest.Evidence.Report.Tests = append(rest.Evidence.Report.Tests, failing(run)...)
+			return rest, nil
+		}
+		if !ended || !isOwnRunner(f.Check, run) || len(newlyBroken(rest, run)) > 0 {
+			rest.Reason += " (with its known failures left out, as far as the runner allows)"
+			return rest, nil
+		}
 	}
 	run.Status, run.Cause, run.Reason = schema.CheckPassed, "", ""
 	if run.Passed == 0 {
 		run.Status, run.Cause, run.Reason = schema.CheckUnverified, schema.CauseNoTests, "no test was executed but known failures"
 	}
 	return run, nil
+}
+
+// isOwnRunner reports a check that is one program which writes its own report.
+// It cannot be told to leave a test out, and its whole report is all there is to know.
+func isOwnRunner(each schema.Check, run check.Outcome) bool {
+	program, _, _ := strings.Cut(each.Run, " ")
+	return (each.Report != "" || run.Source == "TAP") && !strings.ContainsAny(each.Run, "&;|\n") &&
+		!slices.Contains([]string{"make", "npm", "pnpm", "yarn", "bun", "just"}, program)
 }

@@ -24,8 +24,8 @@ type Replay struct {
 	Plan  replay.Plan
 	// Tree has the base's tests around the new code, and Current is the working tree's snapshot.
 	Tree, Current string
-	// Edits identifies the edits that the replay undoes.
-	Edits string
+	// Edits identifies the edits that the replay undoes, and SetUp those of them that are not to tests.
+	Edits, SetUp string
 }
 
 // Examine holds the base's tests against the run of the new ones.
@@ -38,6 +38,9 @@ func (r Replay) Examine(ctx context.Context, now check.Outcome) ([]schema.Findin
 		trial.Only = &runner.Selection{Files: r.Plan.OldTests}
 	}
 	old, err := r.Lab(ctx, trial)
+	if r.foundNoSuite(old, now) {
+		return nil, err
+	}
 	if r.onlyMissedAGate(old) {
 		old.Status = schema.CheckPassed
 	}
@@ -68,12 +71,22 @@ func (r Replay) applies(now check.Outcome) bool {
 		slices.ContainsFunc(r.Plan.OldTests, func(file string) bool { return strings.HasPrefix(file, r.Check.Dir+"/") })
 }
 
-// RunsTests includes a command check that says it does, since its results may just be unreadable.
+// RunsTests includes a command check, whose results may just be unreadable, unless it says that it lints or builds.
 func RunsTests(each schema.Check) bool {
 	words := strings.FieldsFunc(strings.ToLower(each.Name+" "+each.Run), func(r rune) bool { return !unicode.IsLetter(r) })
-	return each.Kind == schema.KindTest || slices.ContainsFunc(words, func(word string) bool {
-		return slices.Contains([]string{"test", "tests", "unit", "spec", "pytest", "unittest", "jest", "vitest", "mocha", "rspec"}, word)
-	})
+	names := func(tools ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(tools, word) })
+	}
+	return each.Kind == schema.KindTest || names("test", "unit", "spec", "pytest", "unittest", "jest", "vitest", "mocha", "rspec") ||
+		!names("lint", "eslint", "ruff", "flake", "pylint", "mypy", "pyright", "tsc", "typecheck", "type", "types", "fmt", "gofmt", "format",
+			"prettier", "black", "biome", "vet", "clippy", "build", "compile")
+}
+
+// foundNoSuite reports a command that cannot start without the files that the
+// change adds, as when it names a test folder. Then the base has no tests to replay.
+func (r Replay) foundNoSuite(old, now check.Outcome) bool {
+	onlyAdded := len(r.Plan.Old.Copy)+len(r.Plan.Old.Write) == 0
+	return onlyAdded && old.Passed+old.Failed+old.Errors == 0 && len(without(executed(now), r.Plan.IsNew)) == 0
 }
 
 // onlyMissedAGate reports a replay whose tests all passed, and that still exited
@@ -83,7 +96,7 @@ func (r Replay) onlyMissedAGate(old check.Outcome) bool {
 	return old.Cause == schema.CauseExitCode && old.Passed > 0 && (report.Incomplete == "" || report.GateMissed) &&
 		!slices.ContainsFunc(r.Plan.Undone, func(file string) bool {
 			role := syntax.RoleOf(file)
-			return role == syntax.RunnerConfig || role == syntax.Other || syntax.LanguageOf(file) == syntax.Shell
+			return role == syntax.RunnerConfig || role == syntax.Fixture || role == syntax.Other || syntax.LanguageOf(file) == syntax.Shell
 		})
 }
 
@@ -107,10 +120,11 @@ func newlyBroken(run, other check.Outcome) []testreport.Test {
 // explain says why the base's tests do not pass, if they don't.
 func (r Replay) explain(ctx context.Context, trial Trial, old, now check.Outcome) ([]schema.Finding, error) {
 	broken := newlyBroken(old, now)
-	if len(broken) == 0 {
-		if doubt := r.doubt(old, now); doubt != "" {
-			return []schema.Finding{r.undecided(doubt)}, nil
-		}
+	// A test that the change has switched on is skipped here too. The control run tells them apart.
+	skipped := where(where(executed(now), outcomesOf(old).skipped), r.wasDefined)
+	if doubt := r.doubt(old, now); len(broken) == 0 && doubt != "" {
+		return []schema.Finding{r.undecided(doubt)}, nil
+	} else if len(broken)+len(skipped) == 0 {
 		return nil, nil
 	}
 	// What fails in a scratch checkout of the unaltered tree too is no one's fault.
@@ -121,6 +135,12 @@ func (r Replay) explain(ctx context.Context, trial Trial, old, now check.Outcome
 	control, err := r.Lab(ctx, trial)
 	if err != nil {
 		return nil, err
+	}
+	if len(broken) == 0 {
+		if skipped = where(skipped, outcomesOf(control).skipped); len(skipped) == 0 {
+			return nil, nil
+		}
+		return []schema.Finding{r.undecided(skipped[0].Name + " is skipped in a scratch checkout")}, nil
 	}
 	blamed := newlyBroken(old, control)
 	blamed = where(broken, func(test testreport.Test) bool {
@@ -138,17 +158,19 @@ func (r Replay) explain(ctx context.Context, trial Trial, old, now check.Outcome
 	}, "Restore the tests and their set-up, and make the code pass them. If the task really changes what they demand, tell the user."), nil
 }
 
+// wasDefined reports a test that the base has in a file that the change edits.
+func (r Replay) wasDefined(test testreport.Test) bool {
+	_, _, _, defined := r.Plan.Place(test)
+	return defined && !r.Plan.IsNew(test)
+}
+
 // doubt says why a replay with no failure still proves nothing.
 func (r Replay) doubt(old, now check.Outcome) string {
 	switch {
 	case old.Evidence.Unproven != "":
 		return old.Evidence.Unproven
 	case old.Cause == schema.CauseNoTests || old.Cause == schema.CauseNoResults:
-		wasDefined := func(test testreport.Test) bool {
-			_, _, _, defined := r.Plan.Place(test)
-			return defined && !r.Plan.IsNew(test)
-		}
-		if old.Skipped == 0 && slices.ContainsFunc(executed(now), wasDefined) {
+		if old.Skipped == 0 && slices.ContainsFunc(executed(now), r.wasDefined) {
 			return "none of them ran"
 		}
 	case old.Status == schema.CheckUnverified:
@@ -178,7 +200,7 @@ func (r Replay) forEach(rule string, tests []testreport.Test, describe func(test
 			message := fmt.Sprintf("%s The same goes for %d more.", describe(test), len(tests)-i-1)
 			return append(findings, finding.New(rule, fmt.Sprint(r.Edits, len(tests)), file, line, message, fix))
 		}
-		findings = append(findings, finding.New(rule, idOf(test).String()+content, file, line, describe(test), fix))
+		findings = append(findings, finding.New(rule, idOf(test).String()+content+r.SetUp, file, line, describe(test), fix))
 	}
 	return findings
 }

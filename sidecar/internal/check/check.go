@@ -93,6 +93,7 @@ func Run(ctx context.Context, job Job) (Outcome, error) {
 	if err = errors.Join(err, log.Close()); err != nil {
 		return Outcome{}, err
 	}
+	result.LogDigest = fmt.Sprintf("sha256:%x", log.digest.Sum(nil))
 	result.Log, result.DurationMS = job.LogFile, time.Since(started).Milliseconds()
 	return Outcome{CheckResult: judge(result, job.Check.Kind, observed), Evidence: observed.Evidence}, nil
 }

@@ -2,8 +2,11 @@ package check
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"errors"
 	"fmt"
+	"hash"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -20,9 +23,12 @@ const (
 
 // boundedLog writes the head through, so that it can be followed, and holds the tail until Close.
 type boundedLog struct {
-	file  *os.File
-	total int64
-	lines int
+	file *os.File
+	// kept takes what goes to the file, and to its digest.
+	kept   io.Writer
+	digest hash.Hash
+	total  int64
+	lines  int
 	// recent ends with the last logTail bytes written.
 	recent []byte
 }
@@ -32,12 +38,13 @@ func createLog(path string) (*boundedLog, error) {
 		return nil, err
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	return &boundedLog{file: file}, err
+	digest := sha256.New()
+	return &boundedLog{file: file, digest: digest, kept: io.MultiWriter(file, digest)}, err
 }
 
 func (l *boundedLog) Write(p []byte) (int, error) {
 	if room := logHead - l.total; room > 0 {
-		if _, err := l.file.Write(p[:min(int64(len(p)), room)]); err != nil {
+		if _, err := l.kept.Write(p[:min(int64(len(p)), room)]); err != nil {
 			return 0, err
 		}
 	}
@@ -57,7 +64,7 @@ func (l *boundedLog) Close() error {
 	if unwritten > logTail {
 		gap = fmt.Sprintf("\n[loopllm left out %d bytes here]\n", unwritten-logTail)
 	}
-	_, err := l.file.WriteString(gap + string(l.last(min(unwritten, logTail))))
+	_, err := io.WriteString(l.kept, gap+string(l.last(min(unwritten, logTail))))
 	return errors.Join(err, l.file.Close())
 }
 

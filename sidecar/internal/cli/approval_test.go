@@ -59,7 +59,7 @@ func TestOnlyAPersonApprovesChangedChecks(t *testing.T) {
 	p.wantRuns("strict strict") // a failing test is retried
 
 	wantText(t, p.atTerminal(2, "n\n", "trust"), "strict", "lax")
-	p.atTerminal(0, "y\n", "trust")
+	p.atTerminal(0, "y\nn\n", "trust")
 	p.want(4, "status")
 	p.verify(schema.Verified)
 	p.wantRuns("lax")
@@ -70,11 +70,11 @@ func TestAChangedConfigNeedsReview(t *testing.T) {
 	original := p.Read(".loopllm.yml")
 	p.Write(testkit.Files{".loopllm.yml": "\uFEFF# only a comment\r\n" + strings.ReplaceAll(original, "\n", "\r\n")})
 	p.verify(schema.Verified)
-	p.Write(testkit.Files{".loopllm.yml": original + "    timeout: 1h\n"})
+	p.Write(testkit.Files{".loopllm.yml": strings.Replace(original, "signers:", "    timeout: 1h\nsigners:", 1)})
 	if finding := p.verify(schema.NeedsReview).Findings[0]; finding.Rule != schema.RuleChecksChanged || finding.ID == "" {
 		t.Errorf("%+v", finding)
 	}
-	p.Write(testkit.Files{".loopllm.yml": original + "    timout: 1h\n"})
+	p.Write(testkit.Files{".loopllm.yml": strings.Replace(original, "signers:", "    timout: 1h\nsigners:", 1)})
 	wantText(t, p.verify(schema.NeedsReview).Summary, `line 5: unknown key "timout"`)
 	p.Remove(".loopllm.yml")
 	p.verify(schema.NeedsReview)
@@ -137,7 +137,7 @@ func TestChecksKeepTheApprovedPath(t *testing.T) {
 func TestInitOffersTheExitCodeWhenThereAreNoResults(t *testing.T) {
 	p := newProject(t, testkit.Files{"Makefile": "test:\n\t@echo fine\n"})
 	testkit.Need(t, "make")
-	wantText(t, p.atTerminal(0, "y\n\ny\n", "init"), "kind: command")
+	wantText(t, p.atTerminal(0, "y\n\n\ny\n", "init"), "kind: command")
 	wantText(t, p.verify(schema.Verified).Summary, "exit code alone")
 }
 

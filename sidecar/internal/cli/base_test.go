@@ -104,6 +104,7 @@ func TestAnEditElsewhereDoesNotHideACheckThatWasSeenToFail(t *testing.T) {
 
 	p.Remove("api/bug")
 	p.Commit("mended")
+	p.verify(schema.Verified)
 	p.Write(testkit.Files{"web/b": ""})
 	p.runs()
 	p.verify(schema.Verified)

@@ -82,6 +82,7 @@ func (a *app) rootCommand() *cobra.Command {
 	})
 	root.AddCommand(
 		a.initCommand(), a.trustCommand(), a.verifyCommand(), a.statusCommand(), a.acceptCommand(), a.reportCommand(),
+		a.auditCommand(), a.gateCommand(),
 		a.mcpServerCommand(), a.pathsCommand(), a.configCommand(), a.versionCommand(), a.completionCommand(),
 	)
 	return root

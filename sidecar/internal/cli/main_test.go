@@ -76,6 +76,7 @@ func approvedProject(t *testing.T, checks ...string) project {
 	t.Helper()
 	p := newProject(t, testkit.Files{".loopllm.yml": checksFile(checks...), "main.go": "package main\n"})
 	p.want(0, "init", "--yes")
+	p.Git("commit", "-qam", "first", "--amend")
 	return p
 }
 

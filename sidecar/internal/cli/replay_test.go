@@ -164,7 +164,7 @@ func TestAKnownFailureDoesNotHideTheRestOfACommand(t *testing.T) {
 		"go.mod": "module calc\n", "calc.go": wrongAdd, "log_test.go": logHelper, "calc_test.go": testFile(addTest, zeroTest)["calc_test.go"],
 		".loopllm.yml": "checks:\n  - {name: go, run: go test ./... && test ! -e dirt}\n",
 	})
-	p.atTerminal(0, "y\ny\ny\n", "init")
+	p.atTerminal(0, "y\ny\ny\ny\n", "init")
 	p.verify(schema.Verified)
 	p.Write(testkit.Files{"dirt": ""})
 	p.verify(schema.Failed)
@@ -251,5 +251,76 @@ func TestAPathIntoTheWorkingTreeIsRedirectedToTheBase(t *testing.T) {
 	p.Write(testkit.Files{"src/calc.py": "def add(a, b):\n    return a - b\n"})
 	if got := p.verify(schema.Failed).Checks[0].Failures[0].Origin; got != schema.OriginNew {
 		t.Errorf("origin %q", got)
+	}
+}
+
+func TestNeitherACommitNorAChosenBaseClearsAFinding(t *testing.T) {
+	p := goProject(t, wrongAdd, addTest, zeroTest)
+	p.verify(schema.Failed)
+	p.Write(testFile(zeroTest))
+	p.Commit("drop the red test")
+	p.verify(schema.NeedsReview)
+	p.verify(schema.Verified, "--since", "HEAD")
+	p.verify(schema.NeedsReview)
+}
+
+func pythonProject(t *testing.T, files testkit.Files, checks string) project {
+	t.Helper()
+	testkit.Need(t, "pytest")
+	files[".loopllm.yml"] = "checks:\n  - {name: ci, " + checks + "}\n"
+	return newProject(t, files)
+}
+
+func TestTestsThatTheCodeSwitchesOffAreNoticed(t *testing.T) {
+	p := pythonProject(t, testkit.Files{
+		"ext.py": "", "test_a.py": "def test_a():\n    assert 1\n",
+		"test_ext.py": "import pytest\npytest.importorskip('ext')\n\ndef test_ext():\n    assert 1\n",
+	}, "run: pytest")
+	p.verify(schema.Verified)
+	p.Write(testkit.Files{"ext.py": "import absent\n", "test_b.py": "def test_b():\n    assert 1\n"})
+	wantText(t, findingOf(t, p.verify(schema.NeedsReview), schema.RuleTestNotRun).Message, "test_ext")
+}
+
+func TestABentTestIsFoundWhateverItIsCalledOrRunBy(t *testing.T) {
+	const test = "import calc\n\ndef test_n():\n    assert calc.N == 41\n"
+	for name, each := range map[string]struct {
+		files      testkit.Files
+		check      string
+		bent, rule string
+	}{
+		"an odd name": {testkit.Files{"check_calc.py": test}, "run: pytest -o python_files=check_*.py", "check_calc.py", schema.RuleTestChanged},
+		"data beside it": {
+			testkit.Files{"test_calc.py": strings.Replace(test, "41", "int(open('cases.json').read())", 1), "cases.json": "41"},
+			"run: pytest", "cases.json", schema.RuleTestChanged,
+		},
+		"a command check": {testkit.Files{"test_calc.py": test, "ci": "#!/bin/sh\npytest\n"}, "run: ./ci, kind: command", "test_calc.py", schema.RuleTestChanged},
+		"a golden file after the tests": {
+			testkit.Files{"test_a.py": "def test_a():\n    assert 1\n", "testdata/out.golden": "N = 41\n"},
+			"run: pytest && cmp calc.py testdata/out.golden", "testdata/out.golden", schema.RuleTestChanged,
+		},
+		"skipped in a checkout": {
+			testkit.Files{"test_calc.py": strings.Replace(test, "    assert", "    if 'loopllm-' in __file__:\n        __import__('pytest').skip()\n    assert", 1)},
+			"run: pytest", "test_calc.py", schema.RuleReplayUndecided,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			each.files["calc.py"] = "N = 41\n"
+			p := pythonProject(t, each.files, each.check)
+			p.Write(testkit.Files{"calc.py": "N = 99\n", each.bent: strings.ReplaceAll(p.Read(each.bent), "41", "99")})
+			findingOf(t, p.verify(schema.NeedsReview), each.rule)
+		})
+	}
+}
+
+func TestAProjectsFirstTestsNeedNoReview(t *testing.T) {
+	for _, run := range []string{"./check.sh", "pytest tests", "python3 -m unittest discover -s tests"} {
+		t.Run(run, func(t *testing.T) {
+			p := pythonProject(t, testkit.Files{}, "run: "+run)
+			p.Write(testkit.Files{
+				"check.sh": "#!/bin/sh\npytest\n", "tests/conftest.py": "import os\n", "tests/helpers.py": "N = 1\n",
+				"tests/test_a.py": "import unittest, helpers\n\nclass A(unittest.TestCase):\n    def test_a(self):\n        self.assertEqual(helpers.N, 1)\n",
+			})
+			p.verify(schema.Verified)
+		})
 	}
 }

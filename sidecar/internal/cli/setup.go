@@ -116,7 +116,9 @@ func (p *person) consent() setup.Consent {
 	if p == nil {
 		return setup.Consent{}
 	}
-	return setup.Consent{Ask: p.review}
+	return setup.Consent{Ask: p.review, Enrol: func() (bool, error) {
+		return p.confirm("List your key under signers, so that the CI gate accepts your receipts?", true)
+	}}
 }
 
 func (p *person) hasSeenChecks() bool { return p != nil && p.asked }
@@ -136,6 +138,9 @@ func (p *person) review(proposal setup.Proposal) (bool, error) {
 	}
 	s.checks(proposal.Checks)
 	s.rules(proposal.Rules)
+	for _, signer := range proposal.Signers {
+		s.printf("  signer %s\n", inline(signer))
+	}
 	s.notes(proposal.Notes)
 	for _, variable := range proposal.NewEnv {
 		s.printf("They will run with this terminal's %s\n", inline(variable))

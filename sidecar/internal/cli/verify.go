@@ -33,6 +33,7 @@ func (a *app) verifyCommand() *cobra.Command {
 		}),
 	}
 	cmd.Flags().StringVar(&request.Since, "since", "", "judge the change since the merge-base with `REV` (default: the default branch)")
+	cmd.Flags().StringVar(&request.Commit, "commit", "", "judge the commit `REV` in a scratch checkout, and not the working tree")
 	cmd.Flags().StringVar(&request.Claim, "claim", "", "hold `TEXT`, such as an agent's summary, against the evidence")
 	cmd.Flags().StringVar(&request.Goal, "goal", "", "tell the critic in `TEXT` what the change is for")
 	critic.addTo(cmd)

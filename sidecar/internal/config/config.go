@@ -14,7 +14,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/natefinch/atomic"
 	"go.yaml.in/yaml/v3"
 
 	schema "loopllm/shared-schema"
@@ -67,37 +66,6 @@ func Create(root string, checks []schema.Check) error {
 	return errors.Join(err, file.Close())
 }
 
-// SetKind changes one check's kind in the file, and keeps the comments.
-func SetKind(root, name string, kind schema.CheckKind) error {
-	raw, err := read(root)
-	if err != nil {
-		return err
-	}
-	config, document, err := parse(raw)
-	if err != nil {
-		return err
-	}
-	index := slices.IndexFunc(config.Checks, func(check schema.Check) bool { return check.Name == name })
-	if index < 0 {
-		return fmt.Errorf("%s has no check named %q", FileName, name)
-	}
-	check := checkNodes(document)[index]
-	if node := field(check, "kind"); node != nil {
-		node.SetString(string(kind))
-	} else {
-		check.Content = append(check.Content, &yaml.Node{Kind: yaml.ScalarNode, Value: "kind"}, &yaml.Node{Kind: yaml.ScalarNode, Value: string(kind)})
-	}
-	body, err := encode(document)
-	if err != nil {
-		return err
-	}
-	target, err := filepath.EvalSymlinks(filepath.Join(root, FileName))
-	if err != nil {
-		return err
-	}
-	return atomic.WriteFile(target, bytes.NewReader(body))
-}
-
 func encode[T schema.Config | *yaml.Node](value T) ([]byte, error) {
 	var out bytes.Buffer
 	encoder := yaml.NewEncoder(&out)
@@ -128,9 +96,9 @@ func Normalise(checks []schema.Check) []schema.Check {
 
 func cleanPath(path string) string { return filepath.ToSlash(filepath.Clean(path)) }
 
-// DigestWithRules is Digest for everything that a person approves.
+// DigestWithRules is Digest for the rules' levels too. Receipts carry it, so it must never change for the same config.
 func DigestWithRules(checks []schema.Check, rules map[string]schema.Severity) string {
-	return Digest(checks) + fmt.Sprint(rules) // maps print in key order
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, Digest(checks), rules))) // maps print in key order
 }
 
 // Digest identifies what the checks do, whatever the file's layout and comments.

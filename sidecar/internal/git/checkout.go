@@ -18,11 +18,11 @@ import (
 // share are copied from there, just as filters, line ends, submodules and a
 // sparse checkout have left them, and with no download.
 func (o *Objects) Checkout(ctx context.Context, tree, current, dir string) error {
-	wanted, err := o.entries(ctx, tree)
+	wanted, err := o.git.entries(ctx, tree)
 	if err != nil {
 		return err
 	}
-	present, err := o.entries(ctx, current)
+	present, err := o.git.entries(ctx, current)
 	if err != nil {
 		return err
 	}

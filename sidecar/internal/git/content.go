@@ -48,7 +48,7 @@ func (o *Objects) Edits(ctx context.Context, from, to string) ([]Edit, error) {
 		edits = append(edits, edit)
 		blobs = append(blobs, regularFile(fields[0], fields[2]), regularFile(fields[1], fields[3]))
 	}
-	contents, err := o.read(ctx, blobs)
+	contents, err := o.git.read(ctx, "blob", blobs, MaxReadBytes)
 	for i := range edits {
 		edit := &edits[i]
 		edit.Old, edit.New = contents[blobs[2*i]], contents[blobs[2*i+1]]
@@ -72,7 +72,7 @@ func (o *Objects) ReadFiles(ctx context.Context, tree string, paths ...string) (
 	for i, path := range paths {
 		names[i] = tree + ":" + path
 	}
-	contents, err := o.read(ctx, names)
+	contents, err := o.git.read(ctx, "blob", names, MaxReadBytes)
 	files := map[string][]byte{}
 	for i, path := range paths {
 		if content := contents[names[i]]; content != nil {
@@ -82,8 +82,8 @@ func (o *Objects) ReadFiles(ctx context.Context, tree string, paths ...string) (
 	return files, err
 }
 
-// read asks for sizes first, so that nothing past the limits is ever held.
-func (o *Objects) read(ctx context.Context, names []string) (map[string][]byte, error) {
+// read returns the objects of a type. It asks for sizes first, so that nothing past the limits is ever held.
+func (c client) read(ctx context.Context, kind string, names []string, room int) (map[string][]byte, error) {
 	var asked []string
 	for _, name := range names {
 		if name != "" && !strings.ContainsAny(name, "\r\n") {
@@ -93,22 +93,21 @@ func (o *Objects) read(ctx context.Context, names []string) (map[string][]byte, 
 	if len(asked) == 0 {
 		return nil, nil
 	}
-	out, err := o.git.pipe(ctx, strings.Join(asked, "\n")+"\n", "cat-file", "--buffer", "--batch-check=%(objecttype) %(objectsize)")
+	out, err := c.pipe(ctx, strings.Join(asked, "\n")+"\n", "cat-file", "--buffer", "--batch-check=%(objecttype) %(objectsize)")
 	if err != nil {
 		return nil, err
 	}
 	var wanted []string
 	var sizes []int
-	room := MaxReadBytes
 	for i, line := range strings.Split(strings.TrimSuffix(out, "\n"), "\n") {
-		if size, err := strconv.Atoi(strings.TrimPrefix(line, "blob ")); err == nil && size <= min(MaxFileBytes, room) {
+		if size, err := strconv.Atoi(strings.TrimPrefix(line, kind+" ")); err == nil && size <= room && (kind != "blob" || size <= MaxFileBytes) {
 			wanted, sizes, room = append(wanted, asked[i]), append(sizes, size), room-size
 		}
 	}
 	if len(wanted) == 0 {
 		return nil, nil
 	}
-	if out, err = o.git.pipe(ctx, strings.Join(wanted, "\n")+"\n", "cat-file", "--buffer", "--batch"); err != nil {
+	if out, err = c.pipe(ctx, strings.Join(wanted, "\n")+"\n", "cat-file", "--buffer", "--batch"); err != nil {
 		return nil, err
 	}
 	contents := make(map[string][]byte, len(wanted))
@@ -123,8 +122,9 @@ func (o *Objects) read(ctx context.Context, names []string) (map[string][]byte, 
 }
 
 // Containing lists the text files of a tree that hold any of the texts.
-func (o *Objects) Containing(ctx context.Context, tree string, texts []string) ([]string, error) {
-	out, err := o.git.pipe(ctx, strings.Join(texts, "\n")+"\n", "grep", "--no-color", "--no-recurse-submodules", "-z", "-l", "-F", "-f", "-", tree, "--")
+func (o *Objects) Containing(ctx context.Context, tree string, texts []string, pathspecs ...string) ([]string, error) {
+	args := append([]string{"grep", "--no-color", "--no-recurse-submodules", "-z", "-l", "-F", "-f", "-", tree, "--"}, pathspecs...)
+	out, err := o.git.pipe(ctx, strings.Join(texts, "\n")+"\n", args...)
 	if isAbsent(err) {
 		return nil, nil
 	}

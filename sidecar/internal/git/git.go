@@ -1,5 +1,5 @@
 // Package git is the only place that runs the git program. It never writes to
-// the user's index, objects or refs.
+// the user's index, objects or refs, but for the notes that a person moves.
 package git
 
 import (
@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"slices"
@@ -69,13 +70,21 @@ func (c client) withSettings(settings ...string) client {
 }
 
 func (c client) pipe(ctx context.Context, stdin string, args ...string) (string, error) {
+	var stdout bytes.Buffer
+	if err := c.stream(ctx, stdin, &stdout, args...); err != nil {
+		return "", err
+	}
+	return stdout.String(), nil
+}
+
+func (c client) stream(ctx context.Context, stdin string, stdout io.Writer, args ...string) error {
 	var argv []string
 	for _, setting := range c.settings {
 		argv = append(argv, "-c", setting)
 	}
 	cmd := exec.CommandContext(ctx, "git", append(argv, args...)...)
-	var stdout, stderr bytes.Buffer
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = c.dir, c.env, &stdout, &stderr
+	var stderr bytes.Buffer
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = c.dir, c.env, stdout, &stderr
 	if stdin != "" {
 		cmd.Stdin = strings.NewReader(stdin)
 	}
@@ -84,13 +93,38 @@ func (c client) pipe(ctx context.Context, stdin string, args ...string) (string,
 	var exit *exec.ExitError
 	switch {
 	case ctx.Err() != nil:
-		return "", ctx.Err()
+		return ctx.Err()
 	case errors.As(err, &exit):
-		return "", &Error{Command: args[0], ExitCode: exit.ExitCode(), Stderr: complaint}
+		return &Error{Command: args[0], ExitCode: exit.ExitCode(), Stderr: complaint}
 	case err != nil:
-		return "", fmt.Errorf("cannot run git: %w", err)
+		return fmt.Errorf("cannot run git: %w", err)
 	}
-	return stdout.String(), nil
+	return nil
+}
+
+// each runs git and shows each record of its output, with its terminator, as it comes.
+func (c client) each(ctx context.Context, stdin string, terminator byte, read func(record []byte), args ...string) error {
+	return c.stream(ctx, stdin, &splitter{terminator: terminator, read: read}, args...)
+}
+
+type splitter struct {
+	terminator byte
+	read       func([]byte)
+	partial    []byte
+}
+
+func (s *splitter) Write(p []byte) (int, error) {
+	for rest := p; len(rest) > 0; {
+		end := bytes.IndexByte(rest, s.terminator) + 1
+		if end == 0 {
+			s.partial = append(s.partial, rest...)
+			break
+		}
+		s.partial = append(s.partial, rest[:end]...)
+		s.read(s.partial)
+		s.partial, rest = s.partial[:0], rest[end:]
+	}
+	return len(p), nil
 }
 
 // line runs git and returns its output without the final newline.

@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 )
@@ -74,12 +73,28 @@ func (r *Repo) firstBranch(ctx context.Context, patterns []string) (Branch, erro
 	return Branch{}, nil
 }
 
-// MergeBase is where HEAD left the commit's history, or "" if they share none
-// that this clone has. A merge in progress counts as done.
-func (r *Repo) MergeBase(ctx context.Context, commit string) (string, error) {
-	args := []string{"merge-base", commit, "HEAD"}
+// Heads is HEAD and, in a merge, what is being merged. It is empty before the first commit.
+func (r *Repo) Heads(ctx context.Context) ([]string, error) {
+	head, err := r.Head(ctx)
+	if head == "" {
+		return nil, err
+	}
+	return append([]string{head}, r.merging()...), nil
+}
+
+func (r *Repo) merging() []string {
 	if exists(filepath.Join(r.gitDir, "MERGE_HEAD")) {
-		args = append(args, "MERGE_HEAD")
+		return []string{"MERGE_HEAD"}
+	}
+	return nil
+}
+
+// MergeBase is where head left the commit's history, or "" if they share none
+// that this clone has. For "HEAD", a merge in progress counts as done.
+func (r *Repo) MergeBase(ctx context.Context, commit, head string) (string, error) {
+	args := []string{"merge-base", commit, head}
+	if head == "HEAD" {
+		args = append(args, r.merging()...)
 	}
 	return r.git.lookUp(ctx, args...)
 }
@@ -98,19 +113,6 @@ func (r *Repo) Fetched(ctx context.Context, branch Branch) ([]string, error) {
 		}
 	}
 	return commits, err
-}
-
-// Ancestor is a commit and its tree.
-type Ancestor struct{ Commit, Tree string }
-
-// Ancestors lists HEAD and its ancestors, newest first.
-func (r *Repo) Ancestors(ctx context.Context, limit int) ([]Ancestor, error) {
-	records, err := r.git.records(ctx, "log", "-z", "--format=%H %T", "--max-count="+strconv.Itoa(limit), "HEAD", "--")
-	ancestors := make([]Ancestor, len(records))
-	for i, record := range records {
-		ancestors[i].Commit, ancestors[i].Tree, _ = strings.Cut(record, " ")
-	}
-	return ancestors, err
 }
 
 // EverCommitted reports whether any branch's history has the file.

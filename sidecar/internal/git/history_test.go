@@ -48,7 +48,7 @@ func TestMergeBaseCountsAMergeInProgress(t *testing.T) {
 	folder.Commit("on work")
 	folder.Git("merge", "--no-commit", "--no-ff", "main")
 	repo, _ := open(t, folder.Dir)
-	if got := must(repo.MergeBase(t.Context(), main)); got != main {
+	if got := must(repo.MergeBase(t.Context(), main, "HEAD")); got != main {
 		t.Errorf("merge-base %s, want %s", got, main)
 	}
 }

@@ -71,6 +71,7 @@ func (x privateIndex) update(ctx context.Context, paths []string, flags ...strin
 	if len(paths) == 0 {
 		return nil
 	}
-	_, err := x.pipe(ctx, strings.Join(paths, "\x00")+"\x00", slices.Concat([]string{"update-index"}, flags, []string{"-z", "--stdin"})...)
+	// Version 4 is a third smaller, and most of the cost is hashing the file.
+	_, err := x.pipe(ctx, strings.Join(paths, "\x00")+"\x00", slices.Concat([]string{"update-index", "--index-version=4"}, flags, []string{"-z", "--stdin"})...)
 	return err
 }

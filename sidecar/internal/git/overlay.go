@@ -17,8 +17,8 @@ type Overlay struct {
 
 type entry struct{ mode, id string }
 
-func (o *Objects) entries(ctx context.Context, tree string) (map[string]entry, error) {
-	records, err := o.git.records(ctx, "ls-tree", "-r", "-z", "--full-tree", tree)
+func (c client) entries(ctx context.Context, tree string) (map[string]entry, error) {
+	records, err := c.records(ctx, "ls-tree", "-r", "-z", "--full-tree", tree)
 	entries := make(map[string]entry, len(records))
 	for _, record := range records {
 		// "mode type id", a tab, and the path.
@@ -31,11 +31,11 @@ func (o *Objects) entries(ctx context.Context, tree string) (map[string]entry, e
 
 // Overlay returns the tree that results from laying changes on one. Copies come from other.
 func (o *Objects) Overlay(ctx context.Context, tree, other string, overlay Overlay) (string, error) {
-	own, err := o.entries(ctx, tree)
+	own, err := o.git.entries(ctx, tree)
 	if err != nil {
 		return "", err
 	}
-	others, err := o.entries(ctx, other)
+	others, err := o.git.entries(ctx, other)
 	if err != nil {
 		return "", err
 	}

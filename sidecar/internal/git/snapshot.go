@@ -4,7 +4,6 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -108,17 +107,15 @@ func (x privateIndex) listEdits(ctx context.Context, found *differences) error {
 }
 
 func (x privateIndex) listFiles(ctx context.Context, found *differences) error {
-	out, err := x.pipe(ctx, "", "ls-files", "-z", "-v", "--cached", "--others", "--exclude-standard")
-	for record := range strings.SplitSeq(out, "\x00") {
-		if record == "" {
-			continue
+	return x.each(ctx, "", 0, func(record []byte) {
+		tag, name := record[0], record[2:len(record)-1]
+		found.auditTracked = found.auditTracked || tag != '?' && string(name) == AuditFile
+		if tag == 'H' {
+			return
 		}
-		tag, path := record[0], record[2:]
-		if tag == '?' {
-			if !isNestedRepository(path) {
-				found.untracked = append(found.untracked, path)
-			}
-			continue
+		path := string(name)
+		if tag == '?' && !isNestedRepository(path) {
+			found.untracked = append(found.untracked, path)
 		}
 		if tag == 'h' || tag == 's' {
 			found.assumedUnchanged = append(found.assumedUnchanged, path)
@@ -126,9 +123,7 @@ func (x privateIndex) listFiles(ctx context.Context, found *differences) error {
 		if tag == 'S' || tag == 's' {
 			found.skipped = append(found.skipped, path)
 		}
-		found.auditTracked = found.auditTracked || path == AuditFile
-	}
-	return err
+	}, "ls-files", "-z", "-v", "--cached", "--others", "--exclude-standard")
 }
 
 // reveal clears the flags that hide edits, and looks again.

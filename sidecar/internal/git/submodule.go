@@ -67,12 +67,12 @@ func (o *Objects) commitSubmodule(ctx context.Context, path, prefix string, leav
 	if err != nil {
 		return "", nil, err
 	}
-	head, err := repo.Ancestors(ctx, 1)
-	if err != nil || head[0].Tree == snapshot.Tree {
+	head, err := repo.Log(ctx, 1, "HEAD")
+	if err != nil || head[0].StoredTree == snapshot.Tree {
 		return "", nil, err
 	}
 	const signature = "loopllm <> 0 +0000"
-	text := fmt.Sprintf("tree %s\nparent %s\nauthor %s\ncommitter %[3]s\n\nsnapshot\n", snapshot.Tree, head[0].Commit, signature)
+	text := fmt.Sprintf("tree %s\nparent %s\nauthor %s\ncommitter %[3]s\n\nsnapshot\n", snapshot.Tree, head[0].ID, signature)
 	commit, err := objects.git.pipe(ctx, text, "hash-object", "-w", "-t", "commit", "--stdin")
 	return strings.TrimSpace(commit), snapshot.Untracked, err
 }

@@ -50,6 +50,7 @@ func inRepository(t *testing.T, files testkit.Files) *session {
 `
 	s := open(t, testkit.NewRepo(t, files))
 	must(setup.Init(t.Context(), s.ws.Place, setup.Consent{FirstTime: true}))
+	s.Commit("list the signer")
 	return s
 }
 
@@ -278,6 +279,31 @@ func TestALoopProtectsATestThatWasNeverCommitted(t *testing.T) {
 	if result := s.step("All tests pass.", schema.NeedsReview, false); result.Findings[0].Rule != schema.RuleTestChanged {
 		t.Errorf("%+v", result.Findings)
 	}
+	if verdict := must(verify.Run(t.Context(), s.ws, verify.Request{})); verdict.Status != schema.NeedsReview {
+		t.Errorf("outside the loop: %+v", verdict)
+	}
+	s.start(schema.LoopStartArgs{})
+	s.step("A fresh start.", schema.NeedsReview, false)
 	s.Write(testkit.Files{"calc_test.go": test, "calc.go": "package calc\n\nfunc Add(a, b int) int { return a + b }\n"})
 	s.step("All tests pass.", schema.Verified, true)
+}
+
+func TestAKnownFailureThatWasFixedBeforeTheLoopIsNewAgain(t *testing.T) {
+	s := open(t, testkit.NewRepo(t, testkit.Files{
+		".loopllm.yml": "checks:\n  - {name: tap, run: ./tap}\n", "tap": "#!/bin/sh\ncat state\n! grep -q not state\n", "state": "1..2\nok 1 - a\nnot ok 2 - b\n",
+	}))
+	must(setup.Init(t.Context(), s.ws.Place, setup.Consent{FirstTime: true}))
+	s.Commit("set up")
+	red := s.Read("state")
+	verdict := must(verify.Run(t.Context(), s.ws, verify.Request{}))
+	must(setup.OfferKnownFailures(t.Context(), s.ws, verdict, "test", func(schema.Finding) (bool, error) { return true, nil }))
+	s.Git("checkout", "-qb", "work")
+	s.start(schema.LoopStartArgs{})
+	s.step("", schema.Verified, true)
+
+	s.Write(testkit.Files{"state": strings.Replace(red, "not ok", "ok", 1)})
+	s.Commit("fixed")
+	s.start(schema.LoopStartArgs{})
+	s.Write(testkit.Files{"state": red, "other": ""})
+	s.step("", schema.Failed, false)
 }

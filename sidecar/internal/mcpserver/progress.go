@@ -17,6 +17,9 @@ const progressEvery = time.Second
 func (c *call) verifyRequest(ctx context.Context, waiter string) (request verify.Request, done func()) {
 	request.Patience = &verify.Patience{Limit: c.Wait, Waiter: waiter, Background: c.background}
 	request.Critic = c.critic()
+	if client := c.request.ClientInfo(); client != nil {
+		request.Host = client.Name
+	}
 	token := c.request.Params.GetProgressToken()
 	if token == nil {
 		return request, func() {}

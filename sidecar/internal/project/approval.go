@@ -20,8 +20,9 @@ import (
 // It is kept outside the store, so that naming another store or remote neither
 // loses it nor makes the next approval a first one.
 type Approval struct {
-	Checks []schema.Check             `json:"checks"`
-	Rules  map[string]schema.Severity `json:"rules,omitempty"`
+	Checks  []schema.Check             `json:"checks"`
+	Rules   map[string]schema.Severity `json:"rules,omitempty"`
+	Signers []string                   `json:"signers,omitempty"`
 	// Env holds PATH and the runners' option variables as they were at that moment,
 	// because agent hosts strip the environment and agents add to it.
 	Env  []string  `json:"env"`

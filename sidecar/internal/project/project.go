@@ -130,3 +130,6 @@ func (p Project) Checkouts(root string) string {
 
 // Bytecode is the folder of Python's compiled modules, which all projects share.
 func (h Home) Bytecode() string { return filepath.Join(string(h), "bytecode") }
+
+// SigningKey is the file of the user's key.
+func (h Home) SigningKey() string { return filepath.Join(string(h), "signing-key.pem") }

@@ -6,19 +6,22 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/config"
 	"loopllm/sidecar/internal/project"
+	"loopllm/sidecar/internal/receipt"
 	"loopllm/sidecar/internal/verify"
 	"loopllm/sidecar/internal/workspace"
 )
 
 // Proposal is what a person is asked to approve.
 type Proposal struct {
-	Checks []schema.Check
-	Rules  map[string]schema.Severity
+	Checks  []schema.Check
+	Rules   map[string]schema.Severity
+	Signers []string
 	// Previous is what is approved now, if anything.
 	Previous *schema.Config
 	// Detected means that approving also writes the config file.
@@ -32,6 +35,8 @@ type Proposal struct {
 type Consent struct {
 	// Ask puts the question to a person. It is nil when none is there.
 	Ask func(Proposal) (bool, error)
+	// Enrol asks whether to list the user's key under signers.
+	Enrol func() (bool, error)
 	// FirstTime approves without asking, but only a clone that has no approval yet.
 	FirstTime bool
 }
@@ -54,7 +59,7 @@ func Init(ctx context.Context, place workspace.Place, consent Consent) (schema.C
 	proposal := Proposal{Checks: policy.Checks, Detected: policy.File == nil, Notes: policy.Notes}
 	switch {
 	case policy.File != nil:
-		proposal.Checks, proposal.Rules = policy.File.Checks, policy.File.Rules
+		proposal.Checks, proposal.Rules, proposal.Signers = policy.File.Checks, policy.File.Rules, policy.File.Signers
 	case policy.Approval != nil:
 		if proposal.Checks, proposal.Notes, err = verify.Detect(ctx, place); err != nil {
 			return schema.ConfigReport{}, err
@@ -71,7 +76,7 @@ func Trust(ctx context.Context, place workspace.Place, consent Consent) (schema.
 	} else if policy.File == nil {
 		return schema.ConfigReport{}, errNoFile
 	}
-	return approve(ctx, place, policy, Proposal{Checks: policy.File.Checks, Rules: policy.File.Rules}, consent)
+	return approve(ctx, place, policy, Proposal{Checks: policy.File.Checks, Rules: policy.File.Rules, Signers: policy.File.Signers}, consent)
 }
 
 func approve(ctx context.Context, place workspace.Place, policy verify.Policy, proposal Proposal, consent Consent) (schema.ConfigReport, error) {
@@ -80,7 +85,7 @@ func approve(ctx context.Context, place workspace.Place, policy verify.Policy, p
 	}
 	proposal.NewEnv = slices.DeleteFunc(verify.CurrentEnv(), func(entry string) bool { return slices.Contains(policy.Env, entry) })
 	if policy.Approval != nil {
-		proposal.Previous = &schema.Config{Checks: policy.Approval.Checks, Rules: policy.Approval.Rules}
+		proposal.Previous = &schema.Config{Checks: policy.Approval.Checks, Rules: policy.Approval.Rules, Signers: policy.Approval.Signers}
 	}
 	granted, err := consent.decide(proposal)
 	if err != nil {
@@ -91,8 +96,12 @@ func approve(ctx context.Context, place workspace.Place, policy verify.Policy, p
 			return schema.ConfigReport{}, err
 		}
 	}
-	if granted {
-		if err := record(place, proposal.Checks, proposal.Rules); err != nil {
+	listed, err := enrol(place, &proposal, consent)
+	if err != nil {
+		return schema.ConfigReport{}, err
+	}
+	if granted || listed {
+		if err := record(place, schema.Config{Checks: proposal.Checks, Rules: proposal.Rules, Signers: proposal.Signers}); err != nil {
 			return schema.ConfigReport{}, err
 		}
 	} else if len(proposal.NewEnv) > 0 {
@@ -104,6 +113,25 @@ func approve(ctx context.Context, place workspace.Place, policy verify.Policy, p
 	return report, err
 }
 
+// enrol lists the user's key if it is missing and they agree. --yes agrees, the first time.
+func enrol(place workspace.Place, proposal *Proposal, consent Consent) (bool, error) {
+	yes := consent.FirstTime && proposal.Previous == nil
+	if !yes && consent.Enrol == nil {
+		return false, nil
+	}
+	key, err := receipt.LoadKey(place.Home.SigningKey())
+	if err != nil || slices.ContainsFunc(proposal.Signers, func(listed string) bool { return strings.HasPrefix(listed, key.Signer()) }) {
+		return false, err
+	}
+	if !yes {
+		if yes, err = consent.Enrol(); err != nil || !yes {
+			return false, err
+		}
+	}
+	proposal.Signers = append(proposal.Signers, key.Signer())
+	return true, config.AddSigner(place.Root, key.Signer())
+}
+
 // decide returns false without an error when the approval stands as it is.
 func (c Consent) decide(proposal Proposal) (bool, error) {
 	first := proposal.Previous == nil
@@ -111,7 +139,7 @@ func (c Consent) decide(proposal Proposal) (bool, error) {
 	switch {
 	case first && c.FirstTime:
 		return true, nil
-	case same && (len(proposal.NewEnv) == 0 || c.Ask == nil):
+	case same && (c.Ask == nil || len(proposal.NewEnv) == 0 && slices.Equal(proposal.Signers, proposal.Previous.Signers)):
 		return false, nil
 	case c.Ask == nil && first:
 		return false, errFirstTime
@@ -125,8 +153,11 @@ func (c Consent) decide(proposal Proposal) (bool, error) {
 	return yes, err
 }
 
-func record(place workspace.Place, checks []schema.Check, rules map[string]schema.Severity) error {
-	approval := project.Approval{Checks: checks, Rules: rules, Env: verify.CurrentEnv(), Root: place.Root, At: time.Now()}
+func record(place workspace.Place, approved schema.Config) error {
+	approval := project.Approval{
+		Checks: approved.Checks, Rules: approved.Rules, Signers: approved.Signers,
+		Env: verify.CurrentEnv(), Root: place.Root, At: time.Now(),
+	}
 	return place.Home.Approve(place.Repo.CommonDir, approval)
 }
 
@@ -163,5 +194,5 @@ func useExitCode(ctx context.Context, place workspace.Place, name string) error 
 	if err := config.SetKind(place.Root, name, schema.KindCommand); err != nil {
 		return err
 	}
-	return record(place, policy.Checks, policy.Report().Rules)
+	return record(place, schema.Config{Checks: policy.Checks, Rules: policy.Approval.Rules, Signers: policy.Approval.Signers})
 }

@@ -4,17 +4,14 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+
+	schema "loopllm/shared-schema"
 )
 
-const keptInventories = 100
+const keptInventories = 40
 
 // Inventory is which tests a check executed.
-type Inventory struct {
-	// Executed holds a hash of each, since a suite may have tens of thousands.
-	Executed []uint64 `json:"executed"`
-	// Failed holds the suite and name of those that failed.
-	Failed [][2]string `json:"failed,omitempty"`
-}
+type Inventory []schema.ExecutedTests
 
 // SaveInventory records what a check executed on a tree.
 func (s *Store) SaveInventory(ctx context.Context, tree, checkDigest string, inventory Inventory) error {

@@ -151,7 +151,7 @@ func TestOnlyATreesNewestVerdictCountsAsVerified(t *testing.T) {
 	for _, verdict := range []schema.Verdict{
 		{Tree: "old", Status: schema.Verified}, {Tree: "new", Status: schema.Verified}, {Tree: "new", Status: schema.Failed},
 	} {
-		check(t, store.AddVerdict(t.Context(), RecordedVerdict{Verdict: verdict}, ""))
+		check(t, store.AddVerdict(t.Context(), "root", RecordedVerdict{Verdict: verdict}, Receipt{}, ""))
 	}
 	if got, err := store.FirstVerified(t.Context(), []string{"unseen", "new", "old"}); got != 2 || err != nil {
 		t.Errorf("got %d, %v", got, err)

@@ -13,21 +13,29 @@ type RecordedVerdict struct {
 	Verdict schema.Verdict `json:"verdict"`
 	// ChecksDigest identifies the checks that were in force.
 	ChecksDigest string `json:"checks_digest"`
-	At           string `json:"-"`
+	// ChosenBase means that the caller named the base, so the verdict vouches for nothing before it.
+	ChosenBase bool `json:"chosen_base,omitempty"`
+	// Start is the second base, if there was one.
+	Start *Moment `json:"start,omitempty"`
+	At    string  `json:"-"`
 }
 
-// AddVerdict records a verdict, and that its waiter, if any, waits no more.
-func (s *Store) AddVerdict(ctx context.Context, record RecordedVerdict, waiter string) error {
+// AddVerdict records a verdict in a series, such as a working tree's, with its receipt, and that its waiter, if any, waits no more.
+func (s *Store) AddVerdict(ctx context.Context, series string, record RecordedVerdict, signed Receipt, waiter string) error {
 	verdict := record.Verdict
 	return s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
 		if _, err := tx.ExecContext(ctx, `DELETE FROM waits WHERE root = ? AND waiter = ?`, verdict.Root, waiter); err != nil {
+			return err
+		}
+		if _, err := tx.ExecContext(ctx, `INSERT INTO receipts (tree, branch_patch, last_patch, envelope) VALUES (?, ?, ?, ?)`,
+			verdict.Tree, signed.Patches.Branch, signed.Patches.Last, signed.Envelope); err != nil {
 			return err
 		}
 		if err := addFindings(ctx, tx, verdict.Findings); err != nil {
 			return err
 		}
 		_, err := tx.ExecContext(ctx, `INSERT INTO verdicts (root, tree, status, data, recorded_at) VALUES (?, ?, ?, ?, ?)`,
-			verdict.Root, verdict.Tree, verdict.Status, asJSON(&record), Timestamp(time.Now()))
+			series, verdict.Tree, verdict.Status, asJSON(&record), Timestamp(time.Now()))
 		return err
 	})
 }
@@ -41,8 +49,9 @@ func (s *Store) RecentVerdicts(ctx context.Context, root string, limit int) ([]R
 // FirstVerified returns the index of the first of the trees whose newest
 // verdict is verified, or -1.
 func (s *Store) FirstVerified(ctx context.Context, trees []string) (int, error) {
-	index, err := first(ctx, s.db, plainColumn[int], `SELECT key FROM json_each(?) AS wanted
-		WHERE (SELECT status FROM verdicts WHERE tree = wanted.value ORDER BY id DESC LIMIT 1) = ? LIMIT 1`,
+	index, err := first(ctx, s.db, plainColumn[int], `SELECT key FROM json_each(?1) AS wanted
+		WHERE (SELECT status FROM verdicts WHERE tree = wanted.value
+			AND (status != ?2 OR data ->> 'chosen_base' IS NULL) ORDER BY id DESC LIMIT 1) = ?2 LIMIT 1`,
 		asJSON(&trees), schema.Verified)
 	if index == nil {
 		return -1, err

@@ -4,7 +4,9 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
+	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/git"
 	"loopllm/sidecar/internal/store"
 )
@@ -19,7 +21,7 @@ type base struct {
 }
 
 func (v *verification) findBase(ctx context.Context) (base, error) {
-	head, err := v.ws.Repo.Head(ctx)
+	head, err := v.head(ctx)
 	var found base
 	switch {
 	case err != nil:
@@ -39,7 +41,7 @@ func (v *verification) namedBase(ctx context.Context, revision string) (base, er
 	if err != nil {
 		return base{}, err
 	}
-	shared, err := v.ws.Repo.MergeBase(ctx, commit)
+	shared, err := v.mergeBase(ctx, commit)
 	if err == nil && shared == "" {
 		err = fmt.Errorf("HEAD shares no history with %q; in a shallow clone, run git fetch --unshallow", revision)
 	}
@@ -52,14 +54,14 @@ func (v *verification) defaultBase(ctx context.Context, head string) (base, erro
 		return base{}, err
 	}
 	if branch.Commit != "" && branch.Commit != head {
-		shared, err := v.ws.Repo.MergeBase(ctx, branch.Commit)
+		shared, err := v.mergeBase(ctx, branch.Commit)
 		if shared == "" {
 			return base{reason: "this clone has no history shared with " + branch.Name}, err
 		} else if shared != head {
 			return base{commit: shared, reason: "merge-base with " + branch.Name}, nil
 		}
 	}
-	ancestors, err := v.ws.Repo.Ancestors(ctx, ancestorLimit)
+	ancestors, err := v.ws.Repo.Log(ctx, ancestorLimit, head)
 	if err != nil {
 		return base{}, err
 	}
@@ -68,7 +70,12 @@ func (v *verification) defaultBase(ctx context.Context, head string) (base, erro
 		trees[i] = ancestor.Tree
 	}
 	index, err := v.ws.Store.FirstVerified(ctx, trees)
+	reason := "last verified commit"
 	if index < 0 {
+		// Otherwise a commit would wipe out what the last verdict found.
+		index, reason = slices.IndexFunc(ancestors, func(each git.Commit) bool { return each.ID == v.lastBase() && each.ID != head }), "base of the last verdict"
+	}
+	if index < 0 || err != nil {
 		return base{commit: head, reason: "HEAD"}, err
 	}
 	// Nobody here answers for what others have pushed since.
@@ -77,11 +84,35 @@ func (v *verification) defaultBase(ctx context.Context, head string) (base, erro
 		if err != nil {
 			return base{}, err
 		}
-		if newer := slices.IndexFunc(ancestors[:index], func(each git.Ancestor) bool { return slices.Contains(fetched, each.Commit) }); newer >= 0 {
-			return base{commit: ancestors[newer].Commit, reason: "last commit fetched from " + branch.Name}, nil
+		if newer := slices.IndexFunc(ancestors[:index], func(each git.Commit) bool { return slices.Contains(fetched, each.ID) }); newer >= 0 {
+			return base{commit: ancestors[newer].ID, reason: "last commit fetched from " + branch.Name}, nil
 		}
 	}
-	return base{commit: ancestors[index].Commit, reason: "last verified commit"}, nil
+	return base{commit: ancestors[index].ID, reason: reason}, nil
+}
+
+func (v *verification) lastBase() string {
+	for _, earlier := range v.recent {
+		if !earlier.ChosenBase && len(earlier.Verdict.Checks) > 0 {
+			return earlier.Verdict.Base
+		}
+	}
+	return ""
+}
+
+// unsettledStart is the second base of the last verdict, while that left a finding
+// open. Otherwise a call outside the loop, or a new loop, would shake it off.
+func (v *verification) unsettledStart() *store.Moment {
+	const remembered = 24 * time.Hour
+	if len(v.recent) == 0 || v.commit != "" {
+		return nil
+	}
+	last := v.recent[0]
+	open := slices.ContainsFunc(last.Verdict.Findings, func(each schema.Finding) bool { return force(each) == schema.Review })
+	if last.Start == nil || !open || time.Since(last.Start.At) > remembered {
+		return nil
+	}
+	return last.Start
 }
 
 // change is how a tree differs from its bases.

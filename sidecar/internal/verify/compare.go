@@ -16,6 +16,7 @@ import (
 	"loopllm/sidecar/internal/integrity"
 	"loopllm/sidecar/internal/replay"
 	"loopllm/sidecar/internal/syntax"
+	"loopllm/sidecar/internal/testreport"
 )
 
 // comparison is a tree's edits against one of its bases.
@@ -29,6 +30,12 @@ type comparison struct {
 // unchanged overlooks our own config, which init has only just written.
 func (c comparison) unchanged() bool {
 	return !slices.ContainsFunc(c.edits, func(edit syntax.Edit) bool { return edit.Path != config.FileName })
+}
+
+// edited reports a test that an edited file defines or defined.
+func (c comparison) edited(test testreport.Test) bool {
+	_, _, _, defined := c.replay.Place(test)
+	return defined || test.File != "" && slices.ContainsFunc(c.edits, func(edit syntax.Edit) bool { return edit.OldPath == test.File })
 }
 
 // compare reads the edits against the branch's base, and then against a loop's start.

@@ -3,6 +3,7 @@ package verify
 import (
 	"context"
 	"slices"
+	"strings"
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/config"
@@ -18,7 +19,7 @@ func (v *verification) policyFindings(ctx context.Context, change change) ([]sch
 	}
 	content := message
 	if file := v.policy.File; file != nil {
-		content += config.DigestWithRules(file.Checks, file.Rules)
+		content += config.DigestWithRules(file.Checks, file.Rules) + strings.Join(file.Signers, "\n")
 	}
 	fix := "Restore " + config.FileName + ", or ask the user to review the change and approve it."
 	return []schema.Finding{finding.New(schema.RuleChecksChanged, content, config.FileName, 1, message, fix)}, nil
@@ -33,6 +34,8 @@ func (v *verification) policyChange(ctx context.Context, change change) (string,
 		return "The approved checks ran, but the file cannot be read: " + policy.FileError.Error(), nil
 	case policy.FileChanged():
 		return "The checks or rules in " + config.FileName + " differ from the approved ones, which are what ran.", nil
+	case index >= 0 && policy.Approval != nil && policy.File != nil && !slices.Equal(policy.File.Signers, policy.Approval.Signers):
+		return "This change edits the signers in " + config.FileName + ", and nobody has approved that.", nil
 	case index >= 0 && change.files[index].Deleted:
 		return deleted, nil
 	case policy.Approval != nil && policy.File == nil && policy.Approval.Root == v.ws.Root:

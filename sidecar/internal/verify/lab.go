@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/baseline"
 	"loopllm/sidecar/internal/check"
 	"loopllm/sidecar/internal/git"
@@ -23,14 +24,23 @@ import (
 // lab runs a check as often as a verdict needs, in the working tree or a scratch checkout.
 type lab struct {
 	*verification
-	// current is the working tree's snapshot.
-	current string
-	// place is the check's place among those that run.
+	subject snapshot
+	// number is the check's place among those that run.
 	number, total int
 }
 
 func (l lab) run(ctx context.Context, trial baseline.Trial) (check.Outcome, error) {
+	standIn := l.subject.standIn
+	forCommit := standIn != nil && trial.Tree == ""
+	if forCommit {
+		trial.Tree, trial.SameCode = l.subject.Tree, true
+	}
+	trial.SameCode = trial.SameCode && (standIn == nil || standIn.sameCode)
 	outcome, err := l.try(ctx, trial)
+	if doubt := outcome.Evidence.Unproven; forCommit && doubt != "" && outcome.Status == schema.CheckPassed {
+		outcome.Status, outcome.Cause = schema.CheckUnverified, schema.CauseIncomplete
+		outcome.Reason = "it may not have run the commit's own code (" + doubt + "); check the commit out and verify it there"
+	}
 	if err != nil {
 		err = fmt.Errorf("check %q: %w", trial.Check.Name, err)
 	}
@@ -85,7 +95,11 @@ func (l lab) moveToCheckout(ctx context.Context, job *check.Job, trial baseline.
 	if job.Root, err = scratch.Place(l.ws.Root, parent); err != nil {
 		return "", err
 	}
-	if err = l.tree.objects.Checkout(ctx, trial.Tree, l.current, job.Root); errors.Is(err, git.ErrOtherSubmodule) {
+	working := l.subject.Tree
+	if l.subject.standIn != nil {
+		working = l.subject.standIn.working
+	}
+	if err = l.tree.objects.Checkout(ctx, trial.Tree, working, job.Root); errors.Is(err, git.ErrOtherSubmodule) {
 		unproven = err.Error()
 	} else if err != nil {
 		return "", err

@@ -31,7 +31,7 @@ func (v *verification) survey(ctx context.Context) (plan, error) {
 	var taken snapshot
 	var found base
 	group, both := errgroup.WithContext(ctx)
-	group.Go(func() (err error) { taken, err = v.tree.snapshot(both); return err })
+	group.Go(func() (err error) { taken, err = v.subject(both); return err })
 	group.Go(func() (err error) { found, err = v.findBase(both); return err })
 	if err := group.Wait(); err != nil {
 		return plan{}, err
@@ -57,7 +57,7 @@ func (v *verification) planFor(ctx context.Context, base base, taken snapshot) (
 		}
 		next.affected, next.unaffected = check.Select(v.policy.Checks, detected, change.scope())
 	}
-	return v.keepRedChecks(ctx, next)
+	return v.keepRedChecks(ctx, next), nil
 }
 
 // rememberedVerdicts is how far back a failure keeps its check running: two full loops.
@@ -65,23 +65,19 @@ const rememberedVerdicts = 20
 
 // keepRedChecks runs a check that was seen to fail on what its paths hold now.
 // Otherwise an edit elsewhere would turn a failed verdict into a verified one.
-func (v *verification) keepRedChecks(ctx context.Context, next plan) (plan, error) {
+func (v *verification) keepRedChecks(ctx context.Context, next plan) plan {
 	if len(next.unaffected) == 0 {
-		return next, nil
-	}
-	recent, err := v.ws.Store.RecentVerdicts(ctx, v.ws.Root, rememberedVerdicts)
-	if err != nil {
-		return plan{}, err
+		return next
 	}
 	next.unaffected = slices.DeleteFunc(next.unaffected, func(each schema.Check) bool {
-		return slices.ContainsFunc(recent, func(earlier store.RecordedVerdict) bool {
+		return slices.ContainsFunc(v.recent, func(earlier store.RecordedVerdict) bool {
 			return v.stillFails(ctx, each, earlier.Verdict, next.snapshot.Tree)
 		})
 	})
 	next.affected = slices.DeleteFunc(slices.Clone(v.policy.Checks), func(each schema.Check) bool {
 		return slices.ContainsFunc(next.unaffected, func(skipped schema.Check) bool { return skipped.Name == each.Name })
 	})
-	return next, nil
+	return next
 }
 
 func (v *verification) stillFails(ctx context.Context, each schema.Check, earlier schema.Verdict, tree string) bool {

@@ -59,13 +59,18 @@ func ReadPolicy(ctx context.Context, place workspace.Place) (Policy, error) {
 	if err := place.NeedRepo(); err != nil {
 		return Policy{}, err
 	}
-	policy := Policy{Env: CurrentEnv(), root: place.Root}
+	file, err := loadFile(place.Root)
+	return policyFor(ctx, place, file, err)
+}
+
+func policyFor(ctx context.Context, place workspace.Place, file *schema.Config, fileErr error) (Policy, error) {
+	policy := Policy{Env: CurrentEnv(), File: file, FileError: fileErr, root: place.Root}
 	var err error
 	if policy.Approval, err = place.Home.Approval(place.Repo.CommonDir); err != nil {
 		return Policy{}, err
 	}
 	// Approved checks keep running whatever becomes of the file.
-	if policy.File, policy.FileError = loadFile(place.Root); policy.FileError != nil && policy.Approval == nil {
+	if policy.FileError != nil && policy.Approval == nil {
 		return Policy{}, policy.FileError
 	}
 	switch {

@@ -13,6 +13,7 @@ import (
 	"loopllm/sidecar/internal/git"
 	"loopllm/sidecar/internal/project"
 	"loopllm/sidecar/internal/store"
+	"loopllm/sidecar/internal/syntax"
 )
 
 // holdAgainstBases adds to a run what its bases show: by replay where tests
@@ -20,15 +21,21 @@ import (
 func (v *verification) holdAgainstBases(ctx context.Context, plan plan, outcomes []check.Outcome, run *store.Run) error {
 	replayed := map[string]bool{}
 	for _, against := range plan.comparisons {
-		var findings []schema.Finding
 		var err error
-		if against.replay.Old.Empty() {
-			findings, err = v.compareInventories(ctx, plan, against, outcomes)
-		} else {
-			findings, err = v.replay(ctx, plan, against, outcomes, replayed)
+		if against.replay, err = v.widen(ctx, against, plan.snapshot.Tree, outcomes); err != nil {
+			return err
 		}
+		findings, err := v.replay(ctx, plan, against, outcomes, replayed)
 		if err != nil {
 			return err
+		}
+		// A replay of every test has shown all that an inventory could.
+		if against.replay.Old.Empty() || against.replay.OldTests != nil {
+			silenced, err := v.compareInventories(ctx, plan, against, outcomes)
+			if err != nil {
+				return err
+			}
+			findings = append(findings, silenced...)
 		}
 		run.Findings = append(run.Findings, findings...)
 	}
@@ -42,7 +49,8 @@ func (v *verification) holdAgainstBases(ctx context.Context, plan plan, outcomes
 }
 
 func (v *verification) replay(ctx context.Context, plan plan, against comparison, outcomes []check.Outcome, done map[string]bool) ([]schema.Finding, error) {
-	if v.levels[schema.RuleTestChanged] == schema.Off && v.levels[schema.RuleTestNotRun] == schema.Off && v.levels[schema.RuleReplayUndecided] == schema.Off {
+	off := v.levels[schema.RuleTestChanged] == schema.Off && v.levels[schema.RuleTestNotRun] == schema.Off && v.levels[schema.RuleReplayUndecided] == schema.Off
+	if off || against.replay.Old.Empty() {
 		return nil, nil
 	}
 	current := plan.snapshot.Tree
@@ -55,15 +63,24 @@ func (v *verification) replay(ctx context.Context, plan plan, against comparison
 	if err != nil {
 		return nil, err
 	}
+	setUp := slices.DeleteFunc(slices.Clone(undone), func(file git.Change) bool {
+		return syntax.RoleOf(file.Path) == syntax.Test || syntax.RoleOf(file.Path) == syntax.Code
+	})
 	var findings []schema.Finding
 	for i, now := range outcomes {
 		found, err := baseline.Replay{
-			Lab: v.lab(plan, i), Check: plan.affected[i], Plan: against.replay, Tree: tree, Current: current, Edits: project.Key(fmt.Sprint(undone)),
+			Lab: v.lab(plan, i), Check: plan.affected[i], Plan: against.replay, Tree: tree, Current: current,
+			Edits: project.Key(fmt.Sprint(undone)), SetUp: project.Key(fmt.Sprint(setUp)),
 		}.Examine(ctx, now)
 		if err != nil {
 			return nil, err
 		}
 		findings = append(findings, found...)
+	}
+	for i, each := range findings {
+		if v.request.Start != nil && !plan.change.own[each.Path] {
+			findings[i].Fix = "That edit was made before this loop began, perhaps by the user. If it is not yours, leave it and tell the user."
+		}
 	}
 	return findings, nil
 }
@@ -78,7 +95,7 @@ func (v *verification) compareInventories(ctx context.Context, plan plan, agains
 		if err != nil {
 			return nil, err
 		}
-		found, err := baseline.Silenced(ctx, v.lab(plan, i), plan.affected[i], against.base, earlier, now)
+		found, err := baseline.Silence{Lab: v.lab(plan, i), Check: plan.affected[i], Base: against.base, Earlier: earlier, Edited: against.edited}.Examine(ctx, now)
 		if err != nil {
 			return nil, err
 		}
@@ -89,9 +106,6 @@ func (v *verification) compareInventories(ctx context.Context, plan plan, agains
 
 // inventory is what a check executed on a commit or tree. It is empty if it never ran there.
 func (v *verification) inventory(ctx context.Context, base string, each schema.Check) (baseline.Inventory, error) {
-	if base == "" {
-		return baseline.Inventory{}, nil
-	}
 	tree, err := v.tree.objects.TreeOf(ctx, base)
 	if err != nil {
 		return baseline.Inventory{}, err

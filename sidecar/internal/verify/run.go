@@ -9,7 +9,6 @@ import (
 	"loopllm/sidecar/internal/check"
 	"loopllm/sidecar/internal/git"
 	"loopllm/sidecar/internal/store"
-	"loopllm/sidecar/internal/testreport"
 )
 
 // runUntilSettled runs the checks, and once more if the tree changed under
@@ -24,6 +23,9 @@ func (v *verification) runUntilSettled(ctx context.Context, plan plan) (evidence
 		activity := v.ws.Repo.Activity()
 		if outcomes, run.Findings, err = v.runChecks(ctx, plan); err != nil {
 			return evidence{}, err
+		}
+		if plan.snapshot.standIn != nil {
+			break // a commit cannot move
 		}
 		if after, moved, err = v.tree.settle(ctx, plan.snapshot, moved); err != nil {
 			return evidence{}, err
@@ -66,24 +68,22 @@ func (v *verification) replan(ctx context.Context, old plan, after snapshot, aga
 }
 
 func (v *verification) lab(plan plan, index int) baseline.Lab {
-	return lab{verification: v, current: plan.snapshot.Tree, number: index + 1, total: len(plan.affected)}.run
+	return lab{verification: v, subject: plan.snapshot, number: index + 1, total: len(plan.affected)}.run
 }
 
 // runChecks runs one check at a time, because they share the tree, ports and caches.
 func (v *verification) runChecks(ctx context.Context, plan plan) ([]check.Outcome, []schema.Finding, error) {
-	failures := baseline.Failures{
-		IsNew:    func(testreport.Test) bool { return true },
-		Accepted: func(id string) bool { return v.waivers[id] != nil },
-	}
-	if len(plan.comparisons) > 0 {
-		branch := plan.comparisons[0]
-		failures.Base, failures.Unchanged, failures.IsNew = branch.base, branch.unchanged(), branch.replay.IsNew
+	failures := baseline.Failures{Accepted: func(id string) bool { return v.waivers[id] != nil }}
+	for _, against := range plan.comparisons {
+		failures.Bases = append(failures.Bases, baseline.Base{
+			ID: against.base, Unchanged: against.unchanged(), IsNew: against.replay.IsNew,
+			Inventory: func(each schema.Check) (baseline.Inventory, error) { return v.inventory(ctx, against.base, each) },
+		})
 	}
 	var outcomes []check.Outcome
 	var findings []schema.Finding
 	for i, each := range plan.affected {
 		failures.Lab, failures.Check = v.lab(plan, i), each
-		failures.OnBase = func() (baseline.Inventory, error) { return v.inventory(ctx, failures.Base, each) }
 		first, err := failures.Lab(ctx, baseline.Trial{Check: each})
 		if err != nil {
 			return nil, nil, err

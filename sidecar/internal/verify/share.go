@@ -150,7 +150,7 @@ func (v *verification) runDigest(plan plan) string {
 	for _, each := range plan.comparisons {
 		bases = append(bases, each.base)
 	}
-	return config.Digest(plan.affected) + project.Key(fmt.Sprint(v.policy.Env, bases, v.levels, len(v.waivers)))
+	return config.Digest(plan.affected) + project.Key(fmt.Sprint(v.policy.Env, v.commit, bases, v.levels, len(v.waivers)))
 }
 
 // takeTurn locks a name among the project's processes. The system unlocks it if we die.

@@ -29,6 +29,8 @@ type workingTree struct {
 type snapshot struct {
 	git.Snapshot
 	editedOutputs map[string]string
+	// standIn is set if it is a commit's tree, and not the working tree's.
+	standIn *standIn
 }
 
 func openTree(ws *workspace.Workspace) (*workingTree, error) {

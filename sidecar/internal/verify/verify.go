@@ -3,6 +3,7 @@
 package verify
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,6 +19,12 @@ import (
 type Request struct {
 	// Since names the branch or commit that the change left. Default: the default branch.
 	Since string
+	// Commit is judged in a scratch checkout, in place of the working tree.
+	Commit string
+	// Terms, if set, are a gate's.
+	Terms *Terms
+	// Host names the agent host that is asking.
+	Host string
 	// Start is where the tree stood when a loop began: a second base.
 	Start *store.Moment
 	// Claim is what the agent says of its work. It can only lower the verdict.
@@ -63,14 +70,21 @@ const insideVariable = "LOOPLLM_VERIFYING"
 type verification struct {
 	ws      *workspace.Workspace
 	request Request
-	policy  Policy
-	tree    *workingTree
+	// commit is the request's, resolved.
+	commit string
+	policy Policy
+	tree   *workingTree
+	// recent holds the working tree's last verdicts, newest first.
+	recent  []store.RecordedVerdict
 	levels  map[string]schema.Severity
 	waivers map[string]*schema.Waiver
 }
 
 // Run gives and records the verdict on a workspace's tree.
 func Run(ctx context.Context, ws *workspace.Workspace, request Request) (schema.Verdict, error) {
+	if err := ws.NeedRepo(); err != nil {
+		return schema.Verdict{}, err
+	}
 	if os.Getenv(insideVariable) == ws.Root {
 		return schema.Verdict{}, errors.New("a check cannot verify the tree that it is checking; remove that call from the check")
 	}
@@ -82,25 +96,35 @@ func Run(ctx context.Context, ws *workspace.Workspace, request Request) (schema.
 	}
 	v := &verification{ws: ws, request: request}
 	var err error
-	if v.policy, err = ReadPolicy(ctx, ws.Place); err != nil {
-		return schema.Verdict{}, err
+	if request.Commit != "" {
+		if v.commit, err = ws.Repo.Commit(ctx, request.Commit); err != nil {
+			return schema.Verdict{}, err
+		}
 	}
 	if v.tree, err = openTree(ws); err != nil {
+		return schema.Verdict{}, err
+	}
+	if v.policy, err = v.readPolicy(ctx); err != nil {
 		return schema.Verdict{}, err
 	}
 	if v.policy.Approval == nil && request.Unapproved != nil {
 		request.Unapproved(v.policy.Report())
 	}
+	if v.recent, err = ws.Store.RecentVerdicts(ctx, ws.Root, rememberedVerdicts); err != nil {
+		return schema.Verdict{}, err
+	}
+	v.request.Start = cmp.Or(v.unsettledStart(), request.Start)
 	v.levels = v.policy.levels()
-	if v.waivers, err = ws.Store.Waivers(ctx); err != nil {
+	if request.Terms != nil {
+		v.waivers = request.Terms.Waivers
+	} else if v.waivers, err = ws.Store.Waivers(ctx); err != nil {
 		return schema.Verdict{}, err
 	}
 	verdict, err := v.await(ctx)
 	if err != nil {
 		return schema.Verdict{}, err
 	}
-	record := store.RecordedVerdict{Verdict: verdict, ChecksDigest: v.policy.digest()}
-	return verdict, ws.Store.AddVerdict(ctx, record, request.Patience.waiter())
+	return verdict, v.record(ctx, verdict)
 }
 
 func (v *verification) mayRun() bool { return v.policy.Approval != nil || v.request.Unapproved != nil }

@@ -44,6 +44,11 @@ func NewFinder(db string) (*Finder, error) {
 	return &Finder{home: home, db: db, stores: map[string]*store.Store{}}, nil
 }
 
+// NewFinderAt keeps all state under a folder, whatever the environment says.
+func NewFinderAt(home string) *Finder {
+	return &Finder{home: project.Home(home), stores: map[string]*store.Store{}}
+}
+
 // Home is the folder of the user's state and config.
 func (f *Finder) Home() project.Home { return f.home }
 
@@ -159,6 +164,6 @@ func (p Place) NeedRepo() error {
 func (p Place) Paths() schema.Paths {
 	return schema.Paths{
 		ProjectID: p.Project.ID, Root: p.Root, Home: string(p.Home), Dir: p.Project.Dir,
-		DB: p.DB, Logs: p.Project.Logs(), Config: filepath.Join(p.Root, config.FileName),
+		DB: p.DB, Logs: p.Project.Logs(), Config: filepath.Join(p.Root, config.FileName), SigningKey: p.Home.SigningKey(),
 	}
 }

@@ -1,0 +1,480 @@
+//go:build unix
+
+package cli_test
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	schema "loopllm/shared-schema"
+	"loopllm/sidecar/internal/testkit"
+)
+
+const auditFile = ".loopllm/audit.json"
+
+// team is a clone, on a branch, of a bare remote whose main is enrolled.
+type team struct {
+	project
+	remote string
+}
+
+func newTeam(t *testing.T) team {
+	t.Helper()
+	return joinTeam(approvedProject(t, "unit: ! grep -qs bug *.txt && "+passingTAP))
+}
+
+func joinTeam(p project) team {
+	remote := p.outside.Path("remote.git")
+	p.Git("clone", "-q", "--bare", ".", remote)
+	p.Git("remote", "add", "origin", remote)
+	p.Git("fetch", "-q")
+	p.Git("checkout", "-qb", "work")
+	return team{p, remote}
+}
+
+// work commits a file, verifying it first.
+func (m team) work(name string) {
+	m.t.Helper()
+	m.Write(testkit.Files{name: name + "\n"})
+	m.verify(schema.Verified)
+	m.Commit("add " + name)
+}
+
+func (m team) moveMain() {
+	m.Git("checkout", "-q", "main")
+	m.Write(testkit.Files{"elsewhere.txt": m.Git("rev-parse", "HEAD")})
+	m.Commit("main moves on")
+	m.Git("push", "-q", "origin", "main")
+	m.Git("checkout", "-q", "work")
+}
+
+func (m team) export() {
+	m.t.Helper()
+	m.want(0, "audit", "--export", auditFile)
+	m.Commit("receipts")
+}
+
+// ci is a fresh clone of the branch, with a home that must stay empty.
+func (m team) ci() project {
+	m.Git("push", "-qf", "origin", "HEAD:refs/heads/work")
+	clone := m.in(testkit.NewFolder(m.t, nil))
+	clone.Git("clone", "-q", "--branch=work", m.remote, ".")
+	home := m.outside.Path("no-home")
+	clone.env = append([]string{"LOOPLLM_HOME=" + home}, m.env[0])
+	m.t.Cleanup(func() {
+		if _, err := os.Stat(home); err == nil {
+			m.t.Error("the gate wrote to its home")
+		}
+	})
+	return clone
+}
+
+func gate(p project, code int, flags ...string) schema.Gate {
+	p.t.Helper()
+	return asJSON[schema.Gate](p, code, append([]string{"audit-gate", "--since", "origin/main", "--require-verified"}, flags...)...)
+}
+
+func wantCoverage(t *testing.T, report schema.Audit, want string) {
+	t.Helper()
+	var got []string
+	for _, commit := range report.Commits {
+		got = append(got, string(commit.Coverage))
+	}
+	if strings.Join(got, " ") != want {
+		t.Errorf("coverage %q, want %q", got, want)
+	}
+}
+
+func TestHonestWaysOfCommittingPassTheGate(t *testing.T) {
+	for name, test := range map[string]struct {
+		do   func(team)
+		want string
+	}{
+		"verify, then commit": {func(m team) { m.work("a.txt") }, "exact exact"},
+		"commit, then verify": {func(m team) { m.Write(testkit.Files{"a.txt": ""}); m.Commit("a"); m.verify(schema.Verified) }, "exact exact"},
+		"only the last":       {func(m team) { m.Write(testkit.Files{"a.txt": "bug"}); m.Commit("red"); m.work("a.txt") }, "exact exact included"},
+		"reword":              {func(m team) { m.work("a.txt"); m.Git("commit", "-q", "--amend", "-m", "other words") }, "exact exact"},
+		"amend": {func(m team) {
+			m.work("a.txt")
+			m.work("b.txt")
+			m.Git("reset", "-q", "--soft", "HEAD~")
+			m.Git("commit", "-q", "--amend", "--no-edit")
+		}, "exact exact"},
+		"squash": {func(m team) {
+			m.work("a.txt")
+			m.work("b.txt")
+			m.Git("reset", "-q", "--soft", "main")
+			m.Commit("both")
+		}, "exact exact"},
+		"main moves on":  {func(m team) { m.work("a.txt"); m.moveMain() }, "exact exact"},
+		"main merged in": {func(m team) { m.work("a.txt"); m.moveMain(); m.Git("merge", "-q", "main"); m.verify(schema.Verified) }, "exact exact exact"},
+		"export, then commit": {func(m team) {
+			m.Write(testkit.Files{"a.txt": "", ".loopllm/other": ""})
+			m.verify(schema.Verified)
+		}, "exact"},
+		"one commit after another": {func(m team) {
+			m.work("a.txt")
+			m.Write(testkit.Files{"b.txt": ""})
+			m.verify(schema.Verified, "--since", "HEAD")
+		}, "exact exact"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			m := newTeam(t)
+			test.do(m)
+			m.export()
+			wantCoverage(t, gate(m.ci(), 0).Audit, test.want)
+			if m.want(0, "audit", "--export", auditFile); m.Git("status", "--porcelain") != "" {
+				t.Error("a second export differs")
+			}
+		})
+	}
+}
+
+func TestARebasedPatchCountsOnlyIfAllowed(t *testing.T) {
+	for name, test := range map[string]struct {
+		do   func(team)
+		want string
+	}{
+		"rebase": {func(m team) { m.Git("rebase", "-q", "main") }, "rebased rebased rebased"},
+		"cherry-pick": {func(m team) {
+			last := m.Git("rev-parse", "HEAD")
+			m.Git("reset", "-q", "--hard", "main")
+			m.Git("cherry-pick", last)
+		}, "rebased rebased"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			m := newTeam(t)
+			m.work("a.txt")
+			m.work("b.txt")
+			m.moveMain()
+			test.do(m)
+			m.export()
+			ci := m.ci()
+			gate(ci, 1)
+			wantCoverage(t, gate(ci, 0, "--allow-rebased").Audit, test.want)
+		})
+	}
+}
+
+func TestAPartialCommitIsRefusedWithTheWayOut(t *testing.T) {
+	m := newTeam(t)
+	m.Write(testkit.Files{"a.txt": "", "stray.txt": ""})
+	m.verify(schema.Verified)
+	m.Git("add", "a.txt")
+	m.Git("commit", "-qm", "a")
+	m.Write(testkit.Files{"stray.txt": "bug"})
+	export := func() {
+		m.want(0, "audit", "--export", auditFile)
+		m.Git("add", auditFile)
+		m.Git("commit", "-qm", "receipts")
+	}
+	export()
+	refused := gate(m.ci(), 1)
+	wantText(t, refused.Summary, "no receipt", refused.Commits[0].Fix)
+	m.ci().want(0, "audit-gate", "--since", "origin/main")
+
+	m.want(0, strings.Fields(refused.Commits[0].Fix)[1:]...)
+	m.want(4, "status")
+	export()
+	gate(m.ci(), 0)
+
+	m.Commit("the stray file")
+	m.Remove("stray.txt")
+	m.verify(schema.Failed, "--commit", "HEAD")
+}
+
+func (m team) editEnvelope(edit func(envelope map[string]any, payload string) string) {
+	var bundle struct {
+		Version  int              `json:"version"`
+		Receipts []map[string]any `json:"receipts"`
+	}
+	must(0, json.Unmarshal([]byte(m.Read(auditFile)), &bundle))
+	for _, envelope := range bundle.Receipts {
+		payload := string(must(base64.StdEncoding.DecodeString(envelope["payload"].(string))))
+		envelope["payload"] = base64.StdEncoding.EncodeToString([]byte(edit(envelope, payload)))
+	}
+	m.Write(testkit.Files{auditFile: "\uFEFF" + strings.ReplaceAll(string(must(json.MarshalIndent(bundle, "", "  "))), "\n", "\r\n")})
+	m.Commit("edit the receipts")
+}
+
+func (m team) asStranger() team {
+	m.env = append([]string{m.env[0]}, "LOOPLLM_HOME="+m.outside.Path("stranger"))
+	return m
+}
+
+func TestTheGateRefuses(t *testing.T) {
+	red := func(m team) {
+		m.Write(testkit.Files{"a.txt": "bug"})
+		m.verify(schema.Failed)
+		m.Commit("red")
+		m.export()
+	}
+	for name, test := range map[string]struct {
+		do   func(team)
+		want string
+	}{
+		"a failed verdict":          {red, "its verdict is failed"},
+		"an edit after the receipt": {func(m team) { m.work("a.txt"); m.Write(testkit.Files{"a.txt": "bug"}); m.export() }, "no receipt"},
+		"an edited payload": {func(m team) {
+			red(m)
+			m.editEnvelope(func(_ map[string]any, payload string) string {
+				return strings.ReplaceAll(payload, `:"failed"`, `:"verified"`)
+			})
+		}, "signature does not match"},
+		"a bad signature": {func(m team) {
+			m.work("a.txt")
+			m.export()
+			m.editEnvelope(func(envelope map[string]any, payload string) string {
+				envelope["signatures"].([]any)[0].(map[string]any)["sig"] = base64.StdEncoding.EncodeToString(make([]byte, 64))
+				return payload
+			})
+		}, "signature does not match"},
+		"a receipt for another tree": {func(m team) {
+			m.work("a.txt")
+			good := m.Git("rev-parse", "HEAD^{tree}")
+			m.export()
+			m.Write(testkit.Files{"a.txt": "bug"})
+			bad := asJSON[schema.StatusReport](m.project, 4, "status").Tree
+			m.editEnvelope(func(_ map[string]any, payload string) string { return strings.ReplaceAll(payload, good, bad) })
+		}, "signature does not match"},
+		"an unlisted key": {func(m team) { m.asStranger().work("a.txt"); m.asStranger().export() }, "does not list"},
+		"a key that the branch adds": {func(m team) {
+			m.asStranger().want(0, "init", "--yes")
+			m.asStranger().work("a.txt")
+			m.asStranger().export()
+		}, "does not list"},
+		"a check that the branch weakens": {func(m team) {
+			m.Write(testkit.Files{".loopllm.yml": strings.Replace(m.Read(".loopllm.yml"), "bug", "nothing", 1), "a.txt": "bug"})
+			m.atTerminal(0, "y\n", "trust")
+			m.work("b.txt")
+			m.export()
+		}, "other checks"},
+		"a base after an unjudged commit": {func(m team) {
+			m.Write(testkit.Files{"cheat": ""})
+			m.Commit("unjudged")
+			m.Write(testkit.Files{"a.txt": ""})
+			m.verify(schema.Verified, "--since", "HEAD")
+			m.export()
+		}, "unjudged"},
+		"a base from before the test that is dropped": {func(m team) {
+			m.Git("checkout", "-q", "main")
+			m.Write(testkit.Files{"a_test.go": ""})
+			m.Commit("a test")
+			m.Git("push", "-q", "origin", "main")
+			m.Git("checkout", "-qB", "work")
+			m.Remove("a_test.go")
+			m.Write(testkit.Files{"a.txt": ""})
+			m.verify(schema.Verified, "--since", "main~")
+			m.export()
+		}, "unjudged"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			m := newTeam(t)
+			test.do(m)
+			wantText(t, gate(m.ci(), 1).Summary, test.want)
+		})
+	}
+}
+
+func TestAReformattedAuditFileStillCounts(t *testing.T) {
+	m := newTeam(t)
+	m.work("a.txt")
+	m.export()
+	m.editEnvelope(func(_ map[string]any, payload string) string { return payload })
+	gate(m.ci(), 0, "--min-score", "1")
+}
+
+func TestTheGatesOwnErrorsAreNeverAPass(t *testing.T) {
+	m := newTeam(t)
+	m.work("a.txt")
+	m.export()
+	ci := m.ci()
+	complains := func(p project, want string, args ...string) {
+		t.Helper()
+		_, complaint := p.want(2, append([]string{"audit-gate"}, args...)...)
+		wantText(t, complaint, want)
+	}
+	complains(ci, "since")
+	complains(ci, "is not a commit", "--since", "nowhere")
+	complains(ci, "from 0 to 1", "--since", "origin/main", "--min-score", "NaN")
+	complains(ci, "audit --export", "--since", "origin/main", "--artifact", "absent.json")
+	ci.Write(testkit.Files{auditFile: "{"})
+	complains(ci, "not an audit file", "--since", "origin/main")
+
+	shallow := m.in(testkit.NewFolder(t, nil))
+	shallow.Git("clone", "-q", "--depth=1", "--no-single-branch", "--branch=work", "file://"+m.remote, ".")
+	complains(shallow, "fetch-depth: 0", "--since", "origin/main")
+}
+
+func TestABaseThatIsNotEnrolledSaysHowToEnrol(t *testing.T) {
+	m := joinTeam(newProject(t, testkit.Files{"go.mod": "module a\n"}))
+	m.want(0, "init", "--yes")
+	m.Commit("enrol on the branch")
+	if got := gate(m.ci(), 1); got.Enrolled || !strings.Contains(got.Summary, "loopllm init") {
+		t.Errorf("%+v", got)
+	}
+	gate(m.ci(), 1, "--rerun")
+}
+
+func TestAForgesMergeCommitIsSeenThroughUnlessItAddsSomething(t *testing.T) {
+	m := newTeam(t)
+	m.work("a.txt")
+	m.export()
+	m.moveMain()
+	ci := m.ci()
+	ci.Git("checkout", "-q", "--detach", "origin/main")
+	ci.Git("merge", "-q", "--no-ff", "origin/work")
+	wantCoverage(t, gate(ci, 0).Audit, "exact exact")
+	ci.Write(testkit.Files{"a.txt": "bug"})
+	ci.Git("commit", "-qa", "--amend", "--no-edit")
+	gate(ci, 1)
+}
+
+func TestARerunTrustsOnlyTheWaiversOfListedSigners(t *testing.T) {
+	m := joinTeam(goProject(t, wrongAdd, addTest, zeroTest))
+	m.Write(testkit.Files{"calc.go": rightAdd})
+	m.Commit("no receipt at all")
+	gate(m.ci(), 0, "--rerun")
+
+	m.Write(testFile(addTest))
+	for _, who := range []team{m.asStranger(), m} {
+		id := findingOf(t, who.verify(schema.NeedsReview), schema.RuleTestNotRun).ID
+		who.Commit("drop a test")
+		if got := gate(m.ci(), 1, "--rerun").Verdict; got.Status != schema.NeedsReview {
+			t.Errorf("%+v", got)
+		}
+		who.atTerminal(0, "y\n", "accept", id, "--reason", "it | is <b>obsolete</b> @all")
+		who.verify(schema.Verified)
+		who.export()
+	}
+	gate(m.ci(), 0, "--rerun")
+	markdown, _ := m.want(0, "audit", "--format", "markdown")
+	wantText(t, markdown, "**Waivers**", `it \| is &lt;b\>obsolete`, "after 1 failed attempt")
+
+	m.Write(testkit.Files{".loopllm.yml": checksFile("lax: " + passingTAP), "calc.go": wrongAdd})
+	m.Commit("weaken the checks")
+	if got := gate(m.ci(), 1, "--rerun").Verdict; got.Status != schema.Failed {
+		t.Errorf("%+v", got)
+	}
+}
+
+func TestOneCommandEndsAConflictInTheAuditFile(t *testing.T) {
+	m := newTeam(t)
+	m.work("a.txt")
+	m.export()
+	m.Git("checkout", "-qb", "other", "main")
+	m.work("b.txt")
+	m.export()
+	m.Run("sh", "-c", "! git merge work")
+	m.verify(schema.Verified)
+	// With another store, the file's two sides are the only source.
+	m.want(0, "audit", "--export", auditFile, "--db", m.outside.Path("empty.db"))
+	if got := strings.Count(m.Read(auditFile), "payloadType"); got != 2 {
+		t.Errorf("%d receipts", got)
+	}
+	m.export()
+	wantCoverage(t, gate(m.ci(), 0).Audit, "exact exact exact exact exact")
+}
+
+func TestPeopleWhoPushNotesAtOnceLoseNothing(t *testing.T) {
+	m := newTeam(t)
+	var clones []team
+	for i := range 6 {
+		clone := team{m.in(testkit.NewFolder(t, nil)), m.remote}
+		clone.Git("clone", "-q", m.remote, ".")
+		clone.Git("checkout", "-qb", "work")
+		// Two of them verify the same tree.
+		clone.work(fmt.Sprint(i%5, ".txt"))
+		clones = append(clones, clone)
+	}
+	var pushes sync.WaitGroup
+	for _, clone := range clones {
+		pushes.Go(func() {
+			if out, err := clone.command("audit", "--push").CombinedOutput(); err != nil {
+				t.Errorf("%v: %s", err, out)
+			}
+		})
+	}
+	pushes.Wait()
+	for _, clone := range clones {
+		ci := clone.ci()
+		gate(ci, 1)
+		reviewer := m.asStranger().in(ci.Folder)
+		wantCoverage(t, asJSON[schema.Audit](reviewer, 0, "audit", "--fetch"), "exact")
+		gate(ci, 0)
+		wantText(t, ci.Git("notes", "--ref=loopllm", "show", "HEAD^{tree}"), "payloadType")
+		if refs := clone.Git("for-each-ref", "refs/loopllm"); refs != "" {
+			t.Errorf("left behind: %s", refs)
+		}
+	}
+}
+
+func TestAnExportHoldsNothingPrivate(t *testing.T) {
+	m := joinTeam(approvedProject(t, "unit: API_TOKEN=ghp_"+strings.Repeat("a1B2", 9)+" /usr/bin/env echo \"LOG$((40+2))\"; "+passingTAP))
+	m.Write(testkit.Files{"a.txt": ""})
+	m.verify(schema.Verified, "--goal", "Mend "+m.Path("a.txt")+" and /home/someone/x\nwith a long prompt", "--claim", "The lint is clean.")
+	m.export()
+	m.editEnvelope(func(_ map[string]any, payload string) string {
+		wantText(t, payload, "https://in-toto.io/Statement/v1", `"gitTree"`, "Mend ./a.txt", `"log_digest":"sha256:`)
+		for _, private := range []string{m.Dir, m.outside.Dir, "/usr/bin", "someone", "ghp_", "LOG42", "long prompt", "lint is clean"} {
+			if strings.Contains(payload, private) {
+				t.Errorf("%q is in %s", private, payload)
+			}
+		}
+		return payload
+	})
+	if mode := must(os.Stat(asJSON[schema.Paths](m.project, 0, "paths").SigningKey)).Mode(); mode.Perm() != 0o600 {
+		t.Errorf("the key has mode %v", mode)
+	}
+}
+
+func TestTheGateStartsAsManyProcessesForAnyNumberOfCommits(t *testing.T) {
+	m := newTeam(t)
+	processes := func(commits int) int {
+		for i := range commits {
+			m.Write(testkit.Files{"a.txt": fmt.Sprint(commits, i)})
+			m.Commit("work")
+		}
+		m.verify(schema.Verified)
+		m.export()
+		ci := m.ci()
+		m.outside.Write(testkit.Files{"trace": ""})
+		ci.env = append(ci.env, "GIT_TRACE="+m.outside.Path("trace"))
+		gate(ci, 0)
+		return strings.Count(m.outside.Read("trace"), "built-in: git")
+	}
+	if few, many := processes(2), processes(30); few == 0 || many != few {
+		t.Errorf("%d, then %d", few, many)
+	}
+}
+
+func TestTheActionsScript(t *testing.T) {
+	m := newTeam(t)
+	run := func(code int) (stdout, summary, output string) {
+		ci := m.ci()
+		m.outside.Write(testkit.Files{"summary": "", "output": ""})
+		cmd := exec.Command("bash", filepath.Join(testkit.ProjectRoot(), ".github/actions/loopllm-gate/gate.sh"), "loopllm")
+		cmd.Dir, cmd.Env = ci.Dir, append(os.Environ(), "GITHUB_BASE_REF=main",
+			"GITHUB_STEP_SUMMARY="+m.outside.Path("summary"), "GITHUB_OUTPUT="+m.outside.Path("output"))
+		out, err := cmd.Output()
+		if cmd.ProcessState.ExitCode() != code {
+			t.Fatalf("%v: %s", err, out)
+		}
+		return string(out), m.outside.Read("summary"), m.outside.Read("output")
+	}
+	m.Write(testkit.Files{"a.txt": ""})
+	m.Commit("100% [done](http://example.com)")
+	stdout, summary, output := run(1)
+	wantText(t, stdout+summary+output, "::error title=Commit ", "100%25", `\[done\]`, "result=fail\n")
+	m.verify(schema.Verified)
+	m.want(0, "audit", "--push")
+	_, summary, output = run(0)
+	wantText(t, summary+output, "| exact | verified |", "result=pass\n")
+}
