@@ -47,6 +47,8 @@ func experiments() []experiment {
 		{"loop_status", peer, outsideRepository(readLoopStatus), threeTimesFaster},
 		{"recall, 100 episodes", peer, outsideRepository(recall), threeTimesFaster},
 
+		{"static rules, 5,000-line diff", "", staticRules, timed(within(50 * time.Millisecond))},
+		{"audit-gate, 1,000 commits", "git log", gate, timed(within(time.Second))},
 		// Before the large repository, which grows this process: see peakBytes.
 		{"1 GB log, plain lines", devNull, hugeLog(plainLines), bounded},
 		{"1 GB log, no newline", devNull, hugeLog(oneLine), bounded},

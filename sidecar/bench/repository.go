@@ -72,7 +72,11 @@ func (l *lab) newRepository(ctx context.Context, files int, config string) (*rep
 	if _, err := r.git(ctx, "reset", "--refresh"); err != nil {
 		return nil, err
 	}
-	_, err = l.loopllm(ctx, r.root, &struct{}{}, "init", "--yes")
+	if _, err = l.loopllm(ctx, r.root, &struct{}{}, "init", "--yes"); err != nil {
+		return nil, err
+	}
+	// init has listed the signer.
+	_, err = r.git(ctx, "-c", "user.name=bench", "-c", "user.email=bench@example.invalid", "commit", "--all", "--amend", "--message=first")
 	return r, err
 }
 
