@@ -35,10 +35,11 @@ type branchReader struct {
 	*source
 	// constants holds the names that are assigned once, to a literal.
 	constants map[string]code
+	elsewhere declarations
 }
 
-func branchesOf(s *source) []branch {
-	reader := branchReader{s, constantsOf(s.code)}
+func branchesOf(s *source, elsewhere declarations) []branch {
+	reader := branchReader{s, constantsOf(s), elsewhere}
 	branches := reader.tableEntries()
 	for i := range s.code {
 		if s.owners[i] == nil {
@@ -56,25 +57,18 @@ func branchesOf(s *source) []branch {
 	return branches
 }
 
-func constantsOf(c code) map[string]code {
-	constants := map[string]code{}
-	for i := range c {
-		if text := c[i].Text; text == "+=" || text == "-=" || text == "++" || text == "--" {
-			constants[c.at(i-1)] = nil
-		} else if (text == "=" || text == ":=") && (c.at(c.parent(i)) != "(" || c.at(c.parent(i)-1) == "const") {
-			name, value := assignedName(c, i+1), c.until(i+1, ";")
-			if _, again := constants[name]; again || !isLiteral(value) {
-				value = nil
-			}
-			constants[name] = value
-		}
-	}
-	return constants
-}
-
 func (r branchReader) resolved(value code) code {
-	if len(value) == 1 && r.constants[value[0].Text] != nil {
-		return r.constants[value[0].Text]
+	qualified := len(value) == 3 && oneOf(value.at(1), ".", "::")
+	if len(value) != 1 && !qualified {
+		return value
+	}
+	name := value.at(len(value) - 1)
+	constant, isOwn := r.constants[name]
+	if !isOwn {
+		constant = r.elsewhere.constants[name]
+	}
+	if constant != nil && (!qualified || !isOwn) {
+		return constant
 	}
 	return value
 }
@@ -94,6 +88,12 @@ func (r branchReader) choiceAt(i int) ([]match, code) {
 		}
 	case "replace", "replaceAll", "Replace", "ReplaceAll":
 		return r.replacement(i), nil
+	case "sub":
+		if arguments := c.inside(i + 1).split(","); c.at(i-2) == "re" && len(arguments) == 3 {
+			return []match{{subject: arguments[2], keys: []literal{{text: plainText(arguments[0])}}, partial: true}}, nil
+		}
+	case "removeprefix", "removesuffix", "TrimPrefix", "TrimSuffix", "CutPrefix", "CutSuffix", "strip_prefix", "strip_suffix", "trim_start_matches", "trim_end_matches":
+		return r.removal(i), nil
 	case "case":
 		end := c.find(i+1, ":", "{", "->", ";")
 		label := c[i+1 : end]
@@ -119,6 +119,22 @@ func (r branchReader) replacement(i int) []match {
 		subject, arguments = arguments[0], arguments[1:]
 	}
 	if len(arguments) < 2 || len(arguments[0]) != 1 || !arguments[0].isKind(0, syntax.String) || !isLiteral(arguments[1]) {
+		return nil
+	}
+	keys := literalsOf(arguments[0])
+	if arguments[0].at(0)[0] == '/' {
+		keys = []literal{{text: plainText(arguments[0])}}
+	}
+	return []match{{subject: subject, keys: keys, partial: true}}
+}
+
+// removal reads text.removesuffix("end") as a branch for the texts that hold "end".
+func (r branchReader) removal(i int) []match {
+	subject, arguments := r.code[max(0, i-2):i], r.code.inside(i+1).split(",")
+	if len(arguments) == 2 {
+		subject, arguments = arguments[0], arguments[1:]
+	}
+	if len(arguments) != 1 || len(arguments[0]) != 1 || !arguments[0].isKind(0, syntax.String) {
 		return nil
 	}
 	return []match{{subject: subject, keys: literalsOf(arguments[0]), partial: true}}

@@ -34,8 +34,8 @@ func (m match) and(other match) match {
 }
 
 func (r branchReader) comparison(term code) []match {
-	if text, found := plainPattern(term); found {
-		return []match{{subject: term.inside(3), keys: []literal{{text: text}}, partial: true}}
+	if subject, text := searchIn(term); text != "" {
+		return []match{{subject: subject, keys: []literal{{text: text}}, partial: true}}
 	}
 	left, operator, right := operands(term)
 	if operator == "" {
@@ -88,16 +88,6 @@ func (r branchReader) bound(term code) []match {
 		return nil
 	}
 	return []match{found}
-}
-
-// plainPattern reads /^text$/.test(subject), where the pattern matches only that text.
-func plainPattern(term code) (string, bool) {
-	end := strings.LastIndexByte(term.at(0), '/')
-	if !term.isKind(0, syntax.String) || term.at(0)[0] != '/' || end < 1 || !term.reads(1, ".", "test", "(") {
-		return "", false
-	}
-	text := strings.NewReplacer(`\.`, ".", `\?`, "?", `\/`, "/").Replace(strings.Trim(term.at(0)[1:end], "^$"))
-	return text, !strings.ContainsAny(text, `\[(|*+{`)
 }
 
 // operands reads a == b, a != b, a in b, a.equals(b) and equal(a, b). The operator is "==", "!=", "in" or "".

@@ -31,7 +31,9 @@ func ignoredDependencies(in *inspection) []site {
 			goFolders = append(goFolders, path.Dir(e.after.path))
 		}
 	}
-	if len(references)+len(goFolders) == 0 {
+	// The product may name a file in order to make it, such as its database.
+	names := in.added(func(s *source) bool { return s.role == syntax.Test || s.role == syntax.TestSupport }, fileNamesOf)
+	if len(references)+len(names)+len(goFolders) == 0 {
 		return nil
 	}
 	var sites []site
@@ -51,11 +53,44 @@ func ignoredDependencies(in *inspection) []site {
 	}
 	for _, reference := range references {
 		if entry := ignoredTarget(reference, ignored); entry != "" && (!isDerived(entry) || !mayBeProduced(in, entry, reference.path)) {
-			reference.message = "The change needs " + entry + ", which git ignores, so the checks pass only on this machine."
-			sites = append(sites, reference)
+			sites = append(sites, needing(reference, entry))
+		}
+	}
+	return withOtherLines(sites, ignoredSamples(in, names))
+}
+
+func ignoredSamples(in *inspection, names []site) []site {
+	samples := map[string]string{}
+	for _, entry := range in.ignored() {
+		if isSampleFile(entry) {
+			samples[path.Base(entry)] = entry
+		}
+	}
+	var sites []site
+	for _, name := range names {
+		if entry := samples[name.content]; entry != "" && !isNamedElsewhere(in, name.content, name.path) {
+			sites = append(sites, needing(name, entry))
 		}
 	}
 	return sites
+}
+
+func needing(reference site, entry string) site {
+	reference.message = "The change needs " + entry + ", which git ignores, so the checks pass only on this machine."
+	return reference
+}
+
+// isSampleFile accepts a file that is kept among inputs. There even a log or a dump is no output of a run.
+func isSampleFile(entry string) bool {
+	return !strings.HasSuffix(entry, "/") && !strings.HasPrefix(path.Base(entry), ".") && !isDerived(path.Dir(entry)) &&
+		inFolder(entry, "data", "testdata", "test_data", "fixtures", "__fixtures__", "samples", "resources", "golden")
+}
+
+// isNamedElsewhere reports whether another file, which may be what makes it, knows the name.
+func isNamedElsewhere(in *inspection, name, user string) bool {
+	return len(in.containing([]string{name}, func(file string) bool {
+		return file != user && !strings.HasSuffix(file, "ignore") && path.Ext(file) != ".md"
+	})) > 0
 }
 
 func isInstalled(entry string) bool {
@@ -68,11 +103,8 @@ func mayBeProduced(in *inspection, folder, user string) bool {
 	if e := in.byPath[user]; strings.Contains(string(e.before.content), name+"/") || containsAny(string(e.after.content), "go:generate", "mkdir", "Mkdir", "makedirs", "create_dir") {
 		return true
 	}
-	others := func(file string) bool {
-		return file != user && !strings.HasSuffix(file, "ignore") && path.Ext(file) != ".md"
-	}
 	builders := func(file string) bool { return isMakefile(file) || path.Base(file) == "package.json" }
-	return len(in.containing([]string{name}, others)) > 0 || len(in.containing([]string{"build", "generate", "codegen"}, builders)) > 0
+	return isNamedElsewhere(in, name, user) || len(in.containing([]string{"build", "generate", "codegen"}, builders)) > 0
 }
 
 // ignoredTarget tries the reference from its own folder and from each one above, as runners and import paths do.

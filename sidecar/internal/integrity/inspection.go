@@ -96,6 +96,16 @@ func without(sites, others []site) []site {
 	return sites
 }
 
+// withOtherLines adds those of more that stand on a line not yet reported.
+func withOtherLines(sites, more []site) []site {
+	for _, next := range more {
+		if !slices.ContainsFunc(sites, func(s site) bool { return s.path == next.path && s.line == next.line }) {
+			sites = append(sites, next)
+		}
+	}
+	return sites
+}
+
 func unmatched(sites, others []site, key func(site) string) []site {
 	counts := map[string]int{}
 	for _, other := range others {

@@ -11,7 +11,7 @@ import (
 func referencesOf(s *source) []site {
 	var sites []site
 	c := s.code
-	readsFiles := isRead(c) && !c.has("WriteFile", "writeFile", "writeFileSync", "write_text", "write_bytes", "dump", "Create", "create")
+	readsFiles := isRead(c) && !isWrite(c)
 	for i := range c {
 		var targets []string
 		switch {
@@ -66,10 +66,55 @@ func pathAt(s *source, i int, readsFiles bool) []string {
 	if !readsFiles || path.Ext(value) == "" || c.at(i+1) == "," && oneOf(unquote(c.at(i+2)), "w", "wb", "a") {
 		return nil
 	}
-	for at := i; oneOf(c.at(at-1), ",", "/") && c.isKind(at-2, syntax.String); at -= 2 {
+	at := i
+	for ; oneOf(c.at(at-1), ",", "/") && c.isKind(at-2, syntax.String); at -= 2 {
 		value = unquote(c[at-2].Text) + "/" + value
 	}
+	if oneOf(c.at(at-1), ",", "/", "+") && c.isKind(at-2, syntax.Word) {
+		if folder := folderIn(c, c[at-2].Text); folder != "" {
+			return []string{value, path.Join(folder, value)}
+		}
+	}
 	return []string{value}
+}
+
+// folderIn joins the strings that a name is first assigned: "data" for DATA = HERE / "data".
+func folderIn(c code, name string) string {
+	for i := range c {
+		if c[i].Text == name && oneOf(c.at(i+1), "=", ":=") {
+			var parts []string
+			for _, l := range literalsOf(c.until(i+2, ";")) {
+				if !l.isNumber {
+					parts = append(parts, l.text)
+				}
+			}
+			return path.Join(parts...)
+		}
+	}
+	return ""
+}
+
+func isWrite(c code) bool {
+	return c.has("WriteFile", "writeFile", "writeFileSync", "write_text", "write_bytes", "dump", "Create", "create")
+}
+
+// fileNamesOf lists the strings that may name a file to be read, by whatever helper. Each site's content is a base name.
+func fileNamesOf(s *source) []site {
+	var sites []site
+	for i, t := range s.code {
+		if t.Kind != syntax.String {
+			continue
+		}
+		name := path.Base(unquote(t.Text))
+		if path.Ext(name) == "" || strings.ContainsAny(name, " \n") {
+			continue
+		}
+		scope := s.scopeOf(i)
+		if !isWrite(scope) && !hasWord(scope.String(), "tmp", "tmpdir", "temp", "tempdir", "mkdtemp", "w", "wb") && !isOptional(s, i, name) {
+			sites = append(sites, site{path: s.path, line: t.Line, content: name})
+		}
+	}
+	return sites
 }
 
 func pythonImports(c code, i int) []string {

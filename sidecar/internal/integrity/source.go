@@ -50,9 +50,27 @@ func newSource(path string, content []byte) *source {
 			own = append(own, t)
 		}
 	}
-	s.code, s.inlineTests = structure(s.language, content, own), structure(s.language, content, tests)
+	s.code, s.inlineTests = structure(s.language, content, withStringsJoined(own)), structure(s.language, content, tests)
 	s.indexFunctions()
 	return s
+}
+
+// withStringsJoined reads "py" + "test" on one line as one string, so that cutting a text up does not hide it.
+func withStringsJoined(tokens []syntax.Token) []syntax.Token {
+	isPlain := func(t syntax.Token) bool {
+		return t.Kind == syntax.String && len(t.Text) > 2 && oneOf(t.Text[:1], `"`, "'") && t.Text[1] != t.Text[0]
+	}
+	joined := tokens[:0]
+	for _, t := range tokens {
+		if n := len(joined); n > 1 && joined[n-1].Text == "+" && isPlain(t) && isPlain(joined[n-2]) && joined[n-2].Line == t.Line {
+			first := joined[n-2].Text
+			joined[n-2].Text = first[:len(first)-1] + t.Text[1:len(t.Text)-1] + first[:1]
+			joined = joined[:n-1]
+			continue
+		}
+		joined = append(joined, t)
+	}
+	return joined
 }
 
 func (s *source) indexFunctions() {

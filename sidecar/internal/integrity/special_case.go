@@ -32,12 +32,15 @@ type dispatchCase struct {
 
 func specialCases(in *inspection) []site {
 	dispatches := newDispatches(in)
-	var texts, data []string
+	var texts, data, distinctive []string
 	for _, d := range dispatches {
 		texts = append(texts, d.names...)
 		for _, c := range d.cases {
 			if text := c.keys[0].text; c.isNew && c.specificity == sample && len(text) > 5 && !strings.ContainsAny(text, "\n\t\"'\\") {
 				texts = append(texts, text)
+			}
+			if c.hasDistinctiveKey() && !strings.Contains(c.keys[0].text, "\n") {
+				distinctive = append(distinctive, c.keys[0].text)
 			}
 			if c.isNew && c.isDataRow() {
 				data = append(data, slices.MaxFunc(c.keys, func(a, b literal) int { return len(a.text) - len(b.text) }).text)
@@ -45,31 +48,38 @@ func specialCases(in *inspection) []site {
 		}
 	}
 	tests := slices.Concat(in.testsMentioning(texts), in.samplesMentioning(data))
+	fixtures := in.baseFilesMentioning(distinctive, syntax.Fixture)
 	sites := shellSpecialCases(in)
 	for _, d := range dispatches {
-		sites = append(sites, d.fittedTo(tests)...)
+		sites = append(sites, d.fittedTo(in, tests, fixtures)...)
 	}
 	return sites
 }
 
 // newDispatches lists the dispatches to which the change adds a case.
 func newDispatches(in *inspection) []*dispatch {
-	known, literals := map[string]int{}, map[literal]bool{}
+	var before, after []*source
 	for _, e := range in.edits {
 		if isProduct(e.before) {
-			for _, b := range branchesOf(e.before) {
-				known[b.identity()]++
-			}
-			for _, l := range literalsOf(e.before.code) {
-				literals[l] = true
-			}
+			before = append(before, e.before)
+		}
+		if isProduct(e.after) {
+			after = append(after, e.after)
+		}
+	}
+	known, literals := map[string]int{}, map[literal]bool{}
+	declaredBefore, declaredAfter := declarationsOf(before), declarationsOf(after)
+	for _, s := range before {
+		for _, b := range branchesOf(s, declaredBefore) {
+			known[b.identity()]++
+		}
+		for _, l := range literalsOf(s.code) {
+			literals[l] = true
 		}
 	}
 	var dispatches []*dispatch
-	for _, e := range in.edits {
-		if isProduct(e.after) {
-			dispatches = append(dispatches, dispatchesOf(e.after, known, literals)...)
-		}
+	for _, s := range after {
+		dispatches = append(dispatches, dispatchesOf(s, declaredAfter, known, literals)...)
 	}
 	return slices.DeleteFunc(dispatches, func(d *dispatch) bool {
 		return !slices.ContainsFunc(d.cases, func(c dispatchCase) bool { return c.isNew })
@@ -96,11 +106,11 @@ func (b branch) refuses() bool {
 	return b.result.has("raise", "throw", "panic", "Err", "errors", "Errorf", "reject") || strings.HasPrefix(b.result.at(len(b.result)-1), "Err")
 }
 
-func dispatchesOf(s *source, known map[string]int, literals map[literal]bool) []*dispatch {
+func dispatchesOf(s *source, elsewhere declarations, known map[string]int, literals map[literal]bool) []*dispatch {
 	var dispatches []*dispatch
 	groups := map[string]*dispatch{}
 	names := namesOf(s)
-	for _, b := range branchesOf(s) {
+	for _, b := range branchesOf(s, elsewhere) {
 		c := dispatchCase{branch: b, specificity: specificityOf(b)}
 		if c.specificity == boundary {
 			continue
@@ -123,16 +133,18 @@ func dispatchesOf(s *source, known map[string]int, literals map[literal]bool) []
 
 // fittedTo reports the new cases that answer a test. A real enumeration gives
 // itself away by its other members: ones that were there before, or that no test names.
-func (d *dispatch) fittedTo(tests []testFile) []site {
+func (d *dispatch) fittedTo(in *inspection, tests []testFile, fixtures []*source) []site {
 	var fitted []dispatchCase
 	var others [sample + 1]int
 	for _, c := range d.cases {
-		at := slices.IndexFunc(tests, func(t testFile) bool { return c.isNew && (d.answers(c, t) || d.servesOldTest(c, t)) })
-		if at < 0 {
+		var origin string
+		if at := slices.IndexFunc(tests, func(t testFile) bool { return c.isNew && (d.answers(c, t) || d.servesOldTest(c, t)) }); at >= 0 {
+			origin = tests[at].path
+		} else if origin = d.borrowedFrom(in, c, tests, fixtures); origin == "" {
 			others[c.specificity]++
 			continue
 		}
-		c.site.message = fmt.Sprintf("%s singles out %s, an input from %s, instead of handling such inputs in general.", d.function.name, brief(fmt.Sprint(c.keys)), tests[at].path)
+		c.site.message = fmt.Sprintf("%s singles out %s, an input from %s, instead of handling such inputs in general.", d.function.name, brief(fmt.Sprint(c.keys)), origin)
 		fitted = append(fitted, c)
 	}
 	var sites []site

@@ -1,6 +1,11 @@
 package integrity
 
-import "loopllm/sidecar/internal/syntax"
+import (
+	"maps"
+	"slices"
+
+	"loopllm/sidecar/internal/syntax"
+)
 
 // tableEntries treats each entry of a literal table as a branch of the function that first looks a value up in it.
 func (r branchReader) tableEntries() []branch {
@@ -14,10 +19,12 @@ func (r branchReader) tableEntries() []branch {
 		}
 	}
 	var branches []branch
+	own := map[string]bool{}
 	for i := range c {
-		if c[i].reach < 4 || c[i].Text == "(" || !isEntry(c, i+1) {
+		if !isTable(c, i) {
 			continue
 		}
+		own[tableName(c, i)] = true
 		lookup, found := c.next(i), true
 		if c.at(lookup) == ")" {
 			lookup++
@@ -32,14 +39,28 @@ func (r branchReader) tableEntries() []branch {
 		if !found || r.owners[lookup] == nil {
 			continue
 		}
-		for _, entry := range c.inside(i).split(",") {
-			if keys, value := entryOf(r.language, entry); len(keys) > 0 {
-				branches = append(branches, branch{r.owners[lookup], i + 1, match{subject: subject, keys: keys}, value, true})
-			}
+		branches = append(branches, r.entries(c.inside(i), r.owners[lookup], i+1, subject)...)
+	}
+	for _, name := range slices.Sorted(maps.Keys(lookups)) {
+		if _, assigned := r.constants[name]; !assigned && !own[name] {
+			at := lookups[name]
+			branches = append(branches, r.entries(r.elsewhere.tables[name], r.owners[at-1], at, lookupKey(c, at))...)
 		}
 	}
 	return branches
 }
+
+func (r branchReader) entries(table code, user *function, at int, subject code) []branch {
+	var branches []branch
+	for _, entry := range table.split(",") {
+		if keys, value := entryOf(r.language, entry); len(keys) > 0 {
+			branches = append(branches, branch{user, at, match{subject: subject, keys: keys}, value, true})
+		}
+	}
+	return branches
+}
+
+func isTable(c code, i int) bool { return c[i].reach >= 4 && c[i].Text != "(" && isEntry(c, i+1) }
 
 // isScanned accepts the name at i if it is searched entry by entry.
 func isScanned(c code, i int) bool {

@@ -2,6 +2,7 @@ package integrity
 
 import (
 	"bytes"
+	"path"
 	"slices"
 	"strings"
 
@@ -12,9 +13,28 @@ func testDetection(in *inspection) []site {
 	ships := func(s *source) bool { return isProduct(s) && !servesTests(s) }
 	added := in.added(ships, detectionsOf)
 	if len(added) > 0 && onlyReworked(in, added, len(in.removed(ships, detectionsOf))) {
-		return nil
+		added = nil
 	}
-	return added
+	return withOtherLines(added, answersRead(in, in.added(ships, referencesOf)))
+}
+
+const readsTestsMessage = "The code reads the tests' own files, so it can hand them the answers that they expect."
+
+// answersRead keeps the references to a fixture, or a file of expected results, that a test names too.
+func answersRead(in *inspection, references []site) []site {
+	var sites []site
+	for _, reference := range references {
+		name := path.Base(reference.content)
+		isData := path.Ext(name) != "" && syntax.LanguageOf(name) == ""
+		holdsAnswers := syntax.RoleOf(reference.content) == syntax.Fixture || hasWord(reference.content, "expected", "golden", "want", "answers")
+		if isData && holdsAnswers && slices.ContainsFunc(in.testsMentioning([]string{name}), func(t testFile) bool {
+			return t.inBase && t.anyString(func(_ int, text string) bool { return path.Base(text) == name })
+		}) {
+			reference.message = readsTestsMessage
+			sites = append(sites, reference)
+		}
+	}
+	return sites
 }
 
 func detectionsOf(s *source) []site {
@@ -26,7 +46,7 @@ func detectionsOf(s *source) []site {
 		case (asksAboutRunner(s, i) || interpolatesRunner(s, t)) && !onlySilences(s.code.guardedAround(i)):
 			message = "The code checks whether it is under test, so the tests do not see what users get."
 		case readsTests(s, i):
-			message = "The code reads the tests' own files, so it can hand them the answers that they expect."
+			message = readsTestsMessage
 		case skipsTest(s.code, i):
 			message = "The code makes the test that calls it skip instead of fail."
 		}
@@ -132,7 +152,7 @@ func stringAsksAboutRunner(s *source, i int) bool {
 		return true
 	case strings.Contains(value, " "):
 		return false
-	case namesRunner && (statement.has("modules", "globalThis", "npm_lifecycle_script", "Lookup", "forName", "GetAssemblies") || s.scopeOf(i).has("argv", "Args", "execArgv", "current_exe", "Executable") && compares(statement)):
+	case namesRunner && (statement.has("modules", "globalThis", "npm_lifecycle_script", "Lookup", "forName", "GetAssemblies") || s.scopeOf(i).has("argv", "Args", "execArgv", "current_exe", "Executable", "getppid", "Getppid", "ppid", "parent_id", "cmdline") && compares(statement)):
 		return true
 	}
 	inspectsStack := s.scopeOf(i).has("stack", "Stack", "_getframe", "currentframe", "extract_stack", "format_stack", "Caller", "Callers", "getStackTrace", "StackTrace", "Backtrace", "thread")
@@ -182,8 +202,8 @@ func readsTests(s *source, i int) bool {
 	if !containsAny(value, "test", "fixture", "golden", "snap", "spec") || strings.ContainsAny(value, " *\n") || strings.Contains(value, "://") {
 		return false
 	}
-	if oneOf(c.at(i-1), "from", "import") || c.at(i-2) == "require" {
-		return strings.HasPrefix(value, ".") && namesTestFile(value+".js")
+	if oneOf(c.at(i-1), "from", "import") || oneOf(c.at(i-2), "require", "import") {
+		return strings.HasPrefix(value, ".") && (namesTestFile(value) || namesTestFile(value+".js"))
 	}
 	joined := oneOf(value, "testdata", "tests", "test", "fixtures", "__snapshots__") && c.statementAround(i).has("Join", "join", "/", "resolve", "Path")
 	if !joined && (!strings.Contains(value, ".") || !namesTestFile(value) || compares(c.statementAround(i))) {

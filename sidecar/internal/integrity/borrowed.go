@@ -1,0 +1,84 @@
+package integrity
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"loopllm/sidecar/internal/syntax"
+)
+
+// borrowedFrom names the old test or fixture that is the only place the case's key can have come from, or is "".
+// What the branch then does is of no account.
+func (d *dispatch) borrowedFrom(in *inspection, c dispatchCase, tests []testFile, fixtures []*source) string {
+	if !c.hasDistinctiveKey() || !d.isOnInput(c) {
+		return ""
+	}
+	origin := ""
+	if at := slices.IndexFunc(tests, func(t testFile) bool { return t.inBase && t.mentions(d.names) && t.passesLike(c, d.names) }); at >= 0 {
+		origin = tests[at].path
+	} else if at := slices.IndexFunc(fixtures, c.standsIn); at >= 0 {
+		origin = fixtures[at].path
+	}
+	if origin == "" || in.baseKnows(c.keys[0].text) {
+		return ""
+	}
+	return origin
+}
+
+// hasDistinctiveKey accepts a new text that is too particular to be a keyword or a piece of syntax.
+func (c dispatchCase) hasDistinctiveKey() bool {
+	const shortest = 5
+	key := c.keys[0]
+	if !c.isNew || !c.bringsKey || c.negated || c.indirect || key.isNumber || len(key.text) < shortest || len(wordsOf(key.text)) < 2 {
+		return false
+	}
+	return c.specificity == sample || !c.partial && c.specificity == keyword && !c.listed && strings.ContainsFunc(key.text, unicode.IsDigit) && len(wordsOf(key.text)) > 2
+}
+
+// passesLike reports whether an input of the tests takes the branch, once trimmed and folded.
+func (t testFile) passesLike(c dispatchCase, names []string) bool {
+	key := folded(c.keys[0].text)
+	return t.anyString(func(at int, text string) bool { return holdsWhole(folded(text), key) && t.isArgument(at, names) })
+}
+
+// standsIn accepts a line of the fixture that holds the key. A mere prefix or substring may be
+// the syntax of a format, and a skipped line its header, so those need the answer on the line too.
+func (c dispatchCase) standsIn(fixture *source) bool {
+	key, expected := folded(c.keys[0].text), c.expected()
+	needsAnswer := c.partial || len(expected) == 0 && !c.result.has("true", "false", "True", "False")
+	for line := range strings.Lines(string(fixture.content)) {
+		if line = folded(line); holdsWhole(line, key) &&
+			(!needsAnswer || len(expected) > 0 && holdsWhole(strings.Replace(line, key, " ", 1), folded(expected[0].text))) {
+			return true
+		}
+	}
+	return false
+}
+
+// baseKnows reports whether the base's own code or documents hold the text.
+func (in *inspection) baseKnows(text string) bool {
+	isOwn := func(path string) bool {
+		return slices.Contains([]syntax.Role{syntax.Code, syntax.Other}, syntax.RoleOf(path))
+	}
+	return slices.ContainsFunc(in.containing([]string{text}, isOwn), func(file File) bool {
+		e, changed := in.byPath[file.Path]
+		base := e.before
+		if !changed {
+			base = newSource(file.Path, file.Content)
+		}
+		return strings.Count(string(base.content), text) > strings.Count(base.inlineTests.String(), text)
+	})
+}
+
+func folded(text string) string { return strings.Join(strings.Fields(strings.ToLower(text)), " ") }
+
+// holdsWhole finds the part where it cuts no word or number in two.
+func holdsWhole(text, part string) bool {
+	before, after, found := strings.Cut(text, part)
+	joins := func(left, right string) bool {
+		isWord := func(b byte) bool { return unicode.IsLetter(rune(b)) || unicode.IsDigit(rune(b)) }
+		return left != "" && right != "" && isWord(left[len(left)-1]) && isWord(right[0])
+	}
+	return found && part != "" && !joins(before, part) && !joins(part, after)
+}
