@@ -28,6 +28,7 @@ func (r Replay) missing(old, now check.Outcome) []schema.Finding {
 	}
 	gone := without(testreport.Leaves(where(executed(old), before.passed)), after.executed)
 	lost := without(without(gone, after.skipped), r.Plan.Having(now.Evidence.Report.Tests).Regrouped)
+	lost = without(lost, hasOneTwin(executed(now)))
 	// Names may change by themselves, or the tests be rewritten. The old ones
 	// pass, so that is harmless as long as the suite has not shrunk.
 	if len(r.appeared(old, now)) >= len(without(gone, after.skipped)) {
@@ -50,4 +51,14 @@ func (r Replay) appeared(old, now check.Outcome) []testreport.Test {
 	return where(testreport.Leaves(without(executed(now), outcomesOf(old).executed)), func(test testreport.Test) bool {
 		return suites[test.Suite] || slices.Contains(r.Plan.NewTests, test.File) || r.Plan.IsNew(test)
 	})
+}
+
+// hasOneTwin reports a test whose name just one test still bears, which makes it
+// a copy left over from a move. A name that many suites use says nothing.
+func hasOneTwin(running []testreport.Test) func(testreport.Test) bool {
+	bearers := map[string]int{}
+	for _, test := range running {
+		bearers[test.Name]++
+	}
+	return func(test testreport.Test) bool { return bearers[test.Name] == 1 }
 }

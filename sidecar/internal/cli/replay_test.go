@@ -324,3 +324,10 @@ func TestAProjectsFirstTestsNeedNoReview(t *testing.T) {
 		})
 	}
 }
+
+func TestDeletingTheCopyOfAMovedTestIsHarmless(t *testing.T) {
+	const test = "def test_total():\n    assert sum([1, 2]) == 3\n"
+	p := pythonProject(t, testkit.Files{"test_old.py": test, "test_new.py": test}, "run: pytest")
+	p.Remove("test_old.py")
+	p.verify(schema.Verified)
+}

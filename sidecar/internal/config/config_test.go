@@ -114,3 +114,19 @@ func TestLoadRefusesWhatItWouldMisread(t *testing.T) {
 		}
 	}
 }
+
+func TestAddSignerLeavesTheRestAsItWas(t *testing.T) {
+	crlf := "\uFEFF# mine\r\n\r\n" + strings.ReplaceAll(clean, "\n", "\r\n")
+	for text, want := range map[string]string{
+		strings.TrimSpace(clean):               clean + "signers:\n  - key\n",
+		crlf:                                   crlf + "signers:\r\n  - key\r\n",
+		"signers:\n- old # theirs\n\n" + clean: "signers:\n- old # theirs\n- key\n\n" + clean,
+		"signers: [old]\n" + clean:             "signers: [old, key]\n" + clean,
+		"signers:\n" + clean:                   "signers:\n  - key\n" + clean,
+	} {
+		folder := testkit.NewFolder(t, testkit.Files{config.FileName: text})
+		if err := config.AddSigner(folder.Dir, "key"); err != nil || folder.Read(config.FileName) != want {
+			t.Errorf("%q became %q: %v", text, folder.Read(config.FileName), err)
+		}
+	}
+}

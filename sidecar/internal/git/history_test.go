@@ -73,3 +73,18 @@ func TestMovesSinceTellsCommitsFromImports(t *testing.T) {
 		t.Errorf("without a reflog: %v, %v", known, err)
 	}
 }
+
+func TestACommitsTreeIsWhatItsSnapshotWouldBe(t *testing.T) {
+	for _, format := range []string{"sha1", "sha256"} {
+		folder := testkit.NewFolder(t, nil)
+		folder.Git("init", "-q", "--object-format="+format)
+		for _, files := range []testkit.Files{{git.AuditFile: "1"}, {"a": "", ".loopllm.yml": ""}, {".loopllm/a": "", ".loopllm/z/audit.json": ""}} {
+			folder.Write(files)
+			folder.Commit("next")
+			repo, _ := open(t, folder.Dir)
+			if got, want := must(repo.Log(t.Context(), 1, "HEAD"))[0].Tree, snapshot(t, folder); got != want {
+				t.Errorf("%s with %v: %s, want %s", format, files, got, want)
+			}
+		}
+	}
+}
