@@ -2,6 +2,9 @@
 # Runs the gate with the loopllm that $1 names. Inputs come as variables, so that none is read as shell.
 set -euo pipefail
 
+# The gate's own answer comes later, and wins. An error leaves this one.
+echo result=fail >>"${GITHUB_OUTPUT:-/dev/null}"
+
 since=${SINCE:-${GITHUB_BASE_REF:+origin/$GITHUB_BASE_REF}}
 if [[ -z $since ]]; then
   echo "::error title=PromptLoop gate::This is not a pull request, so set the input since."

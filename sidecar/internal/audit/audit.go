@@ -48,12 +48,11 @@ func Run(ctx context.Context, ws *workspace.Workspace, request Request) (schema.
 	if err := c.shelf.addFiles(ctx, filepath.Join(ws.Root, git.AuditFile), request.Export); err != nil {
 		return schema.Audit{}, err
 	}
-	rows, err := c.cover(ctx)
-	if err != nil {
+	if err := c.cover(ctx); err != nil {
 		return schema.Audit{}, err
 	}
-	report := c.report(rows, request.Since)
-	report.Commits = report.Commits[:min(len(rows), request.Limit)]
+	report := c.report(request.Since)
+	report.Commits = report.Commits[:min(report.Total, request.Limit)]
 	moved, err := move(ctx, ws, c, request)
 	report.Notes = append(report.Notes, moved...)
 	return report, err
@@ -125,10 +124,10 @@ func (s *shelf) addFiles(ctx context.Context, paths ...string) error {
 	return nil
 }
 
-func (c *coverer) report(rows []row, revision string) schema.Audit {
-	report := schema.Audit{Since: c.span.since, Head: c.span.head, Total: len(rows), Commits: []schema.AuditedCommit{}, Waivers: []schema.Finding{}}
+func (c *coverer) report(revision string) schema.Audit {
+	report := schema.Audit{Since: c.span.since, Head: c.span.head, Total: len(c.rows), Commits: []schema.AuditedCommit{}, Waivers: []schema.Finding{}}
 	listed := map[string]bool{}
-	for _, r := range rows {
+	for _, r := range c.rows {
 		if r.Problem != "" {
 			r.Fix = fmt.Sprintf("loopllm verify --commit %.12s", r.Commit)
 			if revision != "" {

@@ -36,17 +36,21 @@ type row struct {
 	whole bool
 }
 
-func (c *coverer) cover(ctx context.Context) ([]row, error) {
+func (c *coverer) covered() bool {
+	return !slices.ContainsFunc(c.rows, func(r row) bool { return r.Problem != "" })
+}
+
+func (c *coverer) cover(ctx context.Context) error {
 	if err := c.shelf.fetch(ctx, c.span.trees()); err != nil {
-		return nil, err
+		return err
 	}
 	forks, err := c.span.forks()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	gaps, err := c.findGaps(ctx, forks)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	c.rows = make([]row, len(c.span.commits))
 	// Oldest first, since a receipt may stand on an earlier commit's.
@@ -55,10 +59,10 @@ func (c *coverer) cover(ctx context.Context) ([]row, error) {
 	}
 	c.spread(schema.CoverageIncluded)
 	if err := c.coverRebased(ctx, forks); err != nil {
-		return nil, err
+		return err
 	}
 	c.spread(schema.CoverageRebased)
-	return c.rows, nil
+	return nil
 }
 
 func (c *coverer) coverExactly(i int, gaps *gaps) {
@@ -88,7 +92,7 @@ func (c *coverer) coverExactly(i int, gaps *gaps) {
 	}
 	if r.Problem == "" {
 		r.sound, r.whole = true, true
-		gaps.judged[commit.Tree] = true
+		gaps.judged[[2]string{commit.Tree, gaps.forks[i].ID}] = true
 	}
 }
 

@@ -11,21 +11,23 @@ import (
 )
 
 // gaps knows whether a receipt's base leaves part of a commit's change unjudged.
-// It leaves none if it is where the commit forked, or a soundly verified commit of
-// the span, or another commit of the target whose tests the change leaves alike.
+// It leaves none if it is where the commit forked, or a soundly verified commit with
+// that same fork, or another commit of the target where that cannot matter: it
+// has the same tests, or the change is to code alone.
 type gaps struct {
 	// off is for a listing of history, which has no base to hold receipts against.
 	off     bool
 	forks   []git.Commit
 	commits []git.Commit
-	judged  map[string]bool
+	// judged holds the soundly verified trees, each with its fork.
+	judged map[[2]string]bool
 	// others holds the other commits of the target that receipts stand on.
 	others  map[string]git.Commit
 	changed map[git.Pair][]string
 }
 
 func (c *coverer) findGaps(ctx context.Context, forks []git.Commit) (*gaps, error) {
-	g := &gaps{off: c.span.since == "", forks: forks, commits: c.span.commits, judged: map[string]bool{}, others: map[string]git.Commit{}}
+	g := &gaps{off: c.span.since == "", forks: forks, commits: c.span.commits, judged: map[[2]string]bool{}, others: map[string]git.Commit{}}
 	elsewhere := map[int][]string{}
 	for i, commit := range c.span.commits {
 		for _, each := range c.shelf.byTree[commit.Tree] {
@@ -74,12 +76,12 @@ func (g *gaps) pairs(i int, base string) (missed, made git.Pair) {
 }
 
 func (g *gaps) objection(i int, signed schema.Receipt) string {
-	if g.off || signed.BaseTree != "" && (signed.BaseTree == g.forks[i].Tree || g.judged[signed.BaseTree]) {
+	if g.off || signed.BaseTree != "" && (signed.BaseTree == g.forks[i].Tree || g.judged[[2]string{signed.BaseTree, g.forks[i].ID}]) {
 		return ""
 	}
 	if _, onTarget := g.others[signed.Base]; onTarget {
 		missed, made := g.pairs(i, signed.Base)
-		if !slices.ContainsFunc(g.changed[made], func(path string) bool { return isTestSide(path) && slices.Contains(g.changed[missed], path) }) {
+		if !slices.ContainsFunc(g.changed[missed], syntax.MaySwayTests) || !slices.ContainsFunc(g.changed[made], syntax.MaySwayTests) {
 			return ""
 		}
 	}
@@ -87,9 +89,4 @@ func (g *gaps) objection(i int, signed schema.Receipt) string {
 		return "its receipt has no base, so the change was not judged"
 	}
 	return fmt.Sprintf("its receipt was made against %.10s, which leaves part of the change unjudged", signed.Base)
-}
-
-func isTestSide(path string) bool {
-	role := syntax.RoleOf(path)
-	return role != syntax.Code && role != syntax.Other
 }

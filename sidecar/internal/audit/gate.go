@@ -46,18 +46,13 @@ func Gate(ctx context.Context, dir string, request GateRequest) (schema.Gate, er
 	if err = cmp.Or(err, place.NeedRepo()); err != nil {
 		return schema.Gate{}, err
 	}
-	c, err := gateCoverer(ctx, place, request)
-	if err != nil {
-		return schema.Gate{}, err
-	}
-	c.terms.minScore, c.terms.allowRebased = minScore, request.AllowRebased
-	rows, err := c.cover(ctx)
+	c, err := gateCoverer(ctx, place, request, minScore)
 	if err != nil {
 		return schema.Gate{}, err
 	}
 
 	gate := schema.Gate{
-		Result: schema.GateFail, Audit: c.report(rows, request.Since), Enrolled: c.terms.enrolled(),
+		Result: schema.GateFail, Audit: c.report(request.Since), Enrolled: c.terms.enrolled(),
 		Enforced: request.RequireVerified || request.MinScore != nil || request.Rerun,
 	}
 	switch {
@@ -72,7 +67,7 @@ func Gate(ctx context.Context, dir string, request GateRequest) (schema.Gate, er
 	return gate, err
 }
 
-func gateCoverer(ctx context.Context, place workspace.Place, request GateRequest) (*coverer, error) {
+func gateCoverer(ctx context.Context, place workspace.Place, request GateRequest, minScore float64) (*coverer, error) {
 	objects, err := place.Repo.Objects(place.Project.Snapshots(place.Repo.CommonDir))
 	if err != nil {
 		return nil, err
@@ -85,12 +80,9 @@ func gateCoverer(ctx context.Context, place workspace.Place, request GateRequest
 	if err != nil {
 		return nil, err
 	}
-	if head, err = proposedHead(ctx, place.Repo, objects, since, head); err != nil {
-		return nil, err
-	}
-	c, err := newCoverer(ctx, place.Repo, objects, since, []string{head}, 0)
+	branch, err := proposedHead(ctx, place.Repo, objects, since, head)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w; %s", err, shallowFix)
 	}
 	path := cmp.Or(request.Artifact, filepath.Join(place.Root, git.AuditFile))
 	raw, err := readArtifact(path, request.Artifact != "")
@@ -101,7 +93,23 @@ func gateCoverer(ctx context.Context, place workspace.Place, request GateRequest
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w; write it again with `loopllm audit --export %s`", path, err, git.AuditFile)
 	}
-	c.shelf.add(ctx, envelopes...)
+	coverUpTo := func(head string) (*coverer, error) {
+		c, err := newCoverer(ctx, place.Repo, objects, since, []string{head}, 0)
+		if err != nil {
+			return nil, err
+		}
+		c.shelf.add(ctx, envelopes...)
+		c.terms.minScore, c.terms.allowRebased = minScore, request.AllowRebased
+		return c, c.cover(ctx)
+	}
+	c, err := coverUpTo(branch)
+	if err != nil || branch == head || c.covered() {
+		return c, err
+	}
+	// The merge may be a person's own, and verified.
+	if whole, err := coverUpTo(head); err != nil || whole.covered() {
+		return whole, err
+	}
 	return c, nil
 }
 
@@ -128,8 +136,8 @@ func conclude(commits []schema.AuditedCommit) (schema.GateResult, string) {
 		return schema.GatePass, fmt.Sprintf("Every commit is covered by a verified receipt (%d in all).", len(commits))
 	}
 	newest := refused[0]
-	return schema.GateFail, fmt.Sprintf("Not covered: %d of %s. The newest is %.10s: %s. Run `%s`, then `loopllm audit --export %s` and commit that file, or `loopllm audit --push`.",
-		len(refused), check.Count(len(commits), "commit"), newest.Commit, newest.Problem, newest.Fix, git.AuditFile)
+	return schema.GateFail, fmt.Sprintf("Not covered: %d of %s. The newest is %.10s: %s. %sRun `%s`, then `loopllm audit --export %s` and commit that file, or `loopllm audit --push`.",
+		len(refused), check.Count(len(commits), "commit"), newest.Commit, newest.Problem, firstStep(newest), newest.Fix, git.AuditFile)
 }
 
 // rerun takes nothing from the receipts but the waivers of listed signers.

@@ -107,16 +107,17 @@ func (s span) trees() []string {
 	return trees
 }
 
+const shallowFix = "in a shallow clone, run git fetch --unshallow, or set fetch-depth: 0 on actions/checkout or GIT_DEPTH: 0 on GitLab"
+
 // resolveBase resolves the revision that a span starts after, and checks that the clone reaches it.
 func resolveBase(ctx context.Context, repo *git.Repo, revision, head string) (string, error) {
-	const fix = "in a shallow clone, run git fetch --unshallow, or set fetch-depth: 0 on actions/checkout or GIT_DEPTH: 0 on GitLab"
 	since, err := repo.Commit(ctx, revision)
 	if err != nil {
-		return "", fmt.Errorf("%w; %s", err, fix)
+		return "", fmt.Errorf("%w; %s", err, shallowFix)
 	}
 	shared, err := repo.MergeBase(ctx, since, head)
 	if err == nil && shared == "" {
-		err = fmt.Errorf("HEAD shares no history with %q here; %s", revision, fix)
+		err = fmt.Errorf("HEAD shares no history with %q here; %s", revision, shallowFix)
 	}
 	return since, err
 }

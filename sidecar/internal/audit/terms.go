@@ -42,14 +42,34 @@ func readTerms(ctx context.Context, objects *git.Objects, base string) (terms, e
 
 func (t terms) enrolled() bool { return len(t.config.Checks) > 0 && len(t.signers) > 0 }
 
+const (
+	unlistedKey = "its receipt is signed by a key that the base does not list under signers"
+	otherChecks = "its receipt was made with other checks or rule levels than the base's"
+)
+
+// firstStep is what must be done about a commit before verifying it again can help.
+func firstStep(commit schema.AuditedCommit) string {
+	switch {
+	case commit.Problem == unlistedKey:
+		return "Get that key listed on the base branch, or have someone who is listed do the following. "
+	case commit.Problem == otherChecks:
+		return "Have a person approve the base's " + config.FileName + " in the clone first. "
+	case commit.Status == schema.Failed:
+		return "Fix what failed first. "
+	case commit.Status == schema.NeedsReview:
+		return "Have a person look at its findings first. "
+	}
+	return ""
+}
+
 // objection says why a receipt does not count. With a base that is not enrolled, every one does.
 func (t terms) objection(signed schema.Receipt) string {
 	switch {
 	case !t.enrolled():
 	case !slices.Contains(t.signers, signed.Signer):
-		return "its receipt is signed by a key that the base does not list under signers"
+		return unlistedKey
 	case signed.PolicyDigest != t.digest:
-		return "its receipt was made with other checks or rule levels than the base's"
+		return otherChecks
 	}
 	return ""
 }

@@ -161,3 +161,11 @@ func TestANewConfigThatDropsTheTestsNeedsReview(t *testing.T) {
 	p.Write(testkit.Files{".loopllm.yml": checksFile("nothing: true\nkind: command")})
 	p.verify(schema.NeedsReview)
 }
+
+func TestAddingASignerNeedsReview(t *testing.T) {
+	p := approvedProject(t, "unit: "+passingTAP)
+	p.Write(testkit.Files{".loopllm.yml": p.Read(".loopllm.yml") + "  - another key\n"})
+	p.verify(schema.NeedsReview)
+	p.env = append(p.env, "LOOPLLM_HOME="+p.outside.Path("no approval"))
+	p.verify(schema.NeedsReview)
+}

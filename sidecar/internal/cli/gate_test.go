@@ -119,6 +119,23 @@ func TestHonestWaysOfCommittingPassTheGate(t *testing.T) {
 			m.Write(testkit.Files{"a.txt": "", ".loopllm/other": ""})
 			m.verify(schema.Verified)
 		}, "exact"},
+		"a merge of one's own": {func(m team) {
+			m.Write(testkit.Files{"a.txt": ""})
+			m.Commit("a")
+			m.moveMain()
+			m.Git("checkout", "-qb", "both", "main")
+			m.Git("merge", "-q", "--no-ff", "work")
+			m.verify(schema.Verified)
+		}, "exact exact included"},
+		"a new branch off an unverified main": {func(m team) {
+			m.verify(schema.Verified)
+			m.Git("checkout", "-q", "main")
+			m.Write(testkit.Files{"a_test.go": ""})
+			m.Commit("a test")
+			m.Git("push", "-q", "origin", "main")
+			m.Git("checkout", "-qB", "work")
+			m.work("a_test.go")
+		}, "exact exact"},
 		"one commit after another": {func(m team) {
 			m.work("a.txt")
 			m.Write(testkit.Files{"b.txt": ""})
@@ -263,15 +280,23 @@ func TestTheGateRefuses(t *testing.T) {
 			m.verify(schema.Verified, "--since", "HEAD")
 			m.export()
 		}, "unjudged"},
-		"a base from before the test that is dropped": {func(m team) {
+		"a base from before a test that may be out of reach": {func(m team) {
 			m.Git("checkout", "-q", "main")
 			m.Write(testkit.Files{"a_test.go": ""})
 			m.Commit("a test")
 			m.Git("push", "-q", "origin", "main")
 			m.Git("checkout", "-qB", "work")
-			m.Remove("a_test.go")
-			m.Write(testkit.Files{"a.txt": ""})
+			m.Write(testkit.Files{"run.sh": "narrowed"})
 			m.verify(schema.Verified, "--since", "main~")
+			m.export()
+		}, "unjudged"},
+		"a base from before a merge of main": {func(m team) {
+			m.work("a.txt")
+			m.moveMain()
+			m.Git("merge", "-q", "--no-commit", "main")
+			m.Remove("elsewhere.txt")
+			m.Commit("merge, and drop what main added")
+			m.verify(schema.Verified, "--since", "HEAD~")
 			m.export()
 		}, "unjudged"},
 	} {
@@ -335,6 +360,16 @@ func TestAForgesMergeCommitIsSeenThroughUnlessItAddsSomething(t *testing.T) {
 	ci.Write(testkit.Files{"a.txt": "bug"})
 	ci.Git("commit", "-qa", "--amend", "--no-edit")
 	gate(ci, 1)
+
+	// The same merge, verified and with its receipt in a note.
+	m.Git("checkout", "-qb", "both", "main~")
+	m.Write(testkit.Files{"b.txt": ""})
+	m.Commit("unverified")
+	m.Git("checkout", "-q", "--detach", "main")
+	m.Git("merge", "-q", "--no-ff", "both")
+	m.verify(schema.Verified)
+	m.want(0, "audit", "--push")
+	wantCoverage(t, gate(m.project, 0).Audit, "exact included")
 }
 
 func TestARerunTrustsOnlyTheWaiversOfListedSigners(t *testing.T) {

@@ -15,6 +15,12 @@ func (r *Repo) Head(ctx context.Context) (string, error) {
 	return r.git.lookUp(ctx, "rev-parse", "--quiet", "--verify", "HEAD")
 }
 
+// CurrentBranch is the branch that is checked out, or "" if HEAD is detached.
+func (r *Repo) CurrentBranch(ctx context.Context) (string, error) {
+	ref, err := r.git.lookUp(ctx, "symbolic-ref", "--quiet", "HEAD")
+	return strings.TrimPrefix(ref, "refs/heads/"), err
+}
+
 // Commit resolves a revision that a user typed.
 func (r *Repo) Commit(ctx context.Context, revision string) (string, error) {
 	id, err := r.git.lookUp(ctx, "rev-parse", "--quiet", "--verify", "--end-of-options", revision+"^{commit}")

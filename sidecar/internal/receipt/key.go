@@ -76,7 +76,7 @@ func (k Key) Sign(_ context.Context, data []byte) ([]byte, error) {
 }
 
 // Signer is the public half, as .loopllm.yml lists it.
-func (k Key) Signer() string { return k.publicKey.String() }
+func (k Key) Signer() string { return k.String() }
 
 // publicKey implements dsse.Verifier.
 type publicKey ed25519.PublicKey

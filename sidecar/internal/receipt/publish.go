@@ -55,7 +55,7 @@ func Describe(receipt schema.Receipt, verdict schema.Verdict) schema.Receipt {
 
 // absolutePath is a path from the root, a drive or the home, but not part of a URL or a relative path.
 var absolutePath = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("(^|[\\s\"'`=(\\[<>,;|]|file://|-[A-Za-z])((?:~?/[^/\\s]|[A-Za-z]:[\\\\/])[^\\s\"'`)\\]>,;|]*)|(:)(/[^/\\s][^\\s\"'`)\\]>,;|]*)")
+	return regexp.MustCompile("(^|[\\s\"'`=(\\[{@<>,;|]|file://|-[A-Za-z])((?:(?:~\\w*|/)?/[^/\\s]|[A-Za-z]:[\\\\/])[^\\s\"'`)\\]>,;|]*)|(:)(/[^/\\s][^\\s\"'`)\\]>,;|]*)")
 })
 
 func publishable(text, root string, limit int) string {

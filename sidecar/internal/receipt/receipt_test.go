@@ -108,6 +108,7 @@ func TestLocalPathsAreRemovedAndOthersKept(t *testing.T) {
 	for run, want := range map[string]string{
 		"go test ./... 2>/dev/null":               "go test ./... 2>/dev/null",
 		"curl https://example.com/a/b && cat a/b": "curl https://example.com/a/b && cat a/b",
+		"a {/home/a x@/home/b ~me/c //host/d":     "a {[path] x@[path] [path] [path]",
 		"/repo/bin/x --out=/tmp/a":                "./bin/x --out=[path]",
 		`PATH=bin:/opt/x cc -I/opt/y "~/z" C:\a`:  `PATH=bin:[path] cc -I[path] "[path]" [path]`,
 	} {

@@ -82,7 +82,7 @@ func (f *furnisher) copyEntry(from, to string) error {
 		f.doubt(from, "cannot be read")
 		return nil
 	}
-	if name, _ := within(f.origin, from); isBuiltCode(from, content) && !isSettings(name) {
+	if name, _ := within(f.origin, from); inOutputFolder(name) || isBuiltCode(from, content) && !isSettings(name) {
 		f.doubt(from, "is ignored code that may have been built from the working tree")
 	}
 	if err := writeFile(to, content, info.Mode()); err != nil {
@@ -90,6 +90,12 @@ func (f *furnisher) copyEntry(from, to string) error {
 	}
 	// A build tool should find it older than the checkout's sources.
 	return os.Chtimes(to, info.ModTime(), info.ModTime())
+}
+
+func inOutputFolder(file string) bool {
+	return slices.ContainsFunc(strings.Split(filepath.ToSlash(filepath.Dir(file)), "/"), func(folder string) bool {
+		return folder == "dist" || folder == "generated"
+	})
 }
 
 // isSettings knows the code that people write for one machine and keep out of git.

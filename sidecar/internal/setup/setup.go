@@ -128,6 +128,7 @@ func enrol(place workspace.Place, proposal *Proposal, consent Consent) (bool, er
 			return false, err
 		}
 	}
+	proposal.Notes = append(proposal.Notes, "Your key is now listed under signers, so that the CI gate accepts your receipts.")
 	proposal.Signers = append(proposal.Signers, key.Signer())
 	return true, config.AddSigner(place.Root, key.Signer())
 }

@@ -54,6 +54,17 @@ func RoleOf(file string) Role {
 	return TestSupport
 }
 
+// MaySwayTests is false only for prose, and for code that can neither hold a test nor run one.
+func MaySwayTests(file string) bool {
+	switch RoleOf(file) {
+	case Code:
+		return LanguageOf(file) == Rust || LanguageOf(file) == Shell
+	case Other:
+		return !isProse(path.Base(file))
+	}
+	return true
+}
+
 func oneOf(text string, choices ...string) bool { return slices.Contains(choices, text) }
 
 func endsWithAny(text string, endings ...string) bool {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	schema "loopllm/shared-schema"
@@ -80,6 +81,10 @@ func (v *verification) defaultBase(ctx context.Context, head string) (base, erro
 	}
 	// Nobody here answers for what others have pushed since.
 	if index > 0 && branch.Remote {
+		// Nor does a new branch for what it starts from, which is where the gate will look.
+		if current, err := v.ws.Repo.CurrentBranch(ctx); err != nil || current != "" && !strings.HasSuffix(branch.Name, "/"+current) {
+			return base{commit: head, reason: "merge-base with " + branch.Name}, err
+		}
 		fetched, err := v.ws.Repo.Fetched(ctx, branch)
 		if err != nil {
 			return base{}, err

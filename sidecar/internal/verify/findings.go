@@ -19,7 +19,7 @@ func (v *verification) policyFindings(ctx context.Context, change change) ([]sch
 	}
 	content := message
 	if file := v.policy.File; file != nil {
-		content += config.DigestWithRules(file.Checks, file.Rules) + strings.Join(file.Signers, "\n")
+		content += identity(file)
 	}
 	fix := "Restore " + config.FileName + ", or ask the user to review the change and approve it."
 	return []schema.Finding{finding.New(schema.RuleChecksChanged, content, config.FileName, 1, message, fix)}, nil
@@ -30,6 +30,8 @@ func (v *verification) policyChange(ctx context.Context, change change) (string,
 	policy := v.policy
 	index := slices.IndexFunc(change.files, func(file git.Change) bool { return file.Path == config.FileName })
 	switch {
+	case v.request.Terms != nil && index < 0:
+		// The base has moved on; the branch has done nothing.
 	case policy.FileError != nil:
 		return "The approved checks ran, but the file cannot be read: " + policy.FileError.Error(), nil
 	case policy.FileChanged():
@@ -67,8 +69,12 @@ func (v *verification) unapprovedEdit(ctx context.Context, base base, file git.C
 	if err != nil {
 		return "", err
 	}
-	if old, err := config.Parse(files[config.FileName]); err != nil || config.Digest(old.Checks) == config.Digest(v.policy.Checks) {
+	if old, err := config.Parse(files[config.FileName]); err != nil || identity(old) == identity(v.policy.File) {
 		return "", nil // mending a file that could not be read weakens nothing
 	}
-	return "This change edits the checks in " + config.FileName + ", and nobody has approved them.", nil
+	return "This change edits the checks, rules or signers in " + config.FileName + ", and nobody has approved them.", nil
+}
+
+func identity(file *schema.Config) string {
+	return config.DigestWithRules(file.Checks, file.Rules) + strings.Join(file.Signers, "\n")
 }

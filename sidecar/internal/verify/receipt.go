@@ -3,12 +3,14 @@ package verify
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/git"
 	"loopllm/sidecar/internal/receipt"
 	"loopllm/sidecar/internal/store"
+	"loopllm/sidecar/internal/syntax"
 )
 
 // record signs a verdict and stores it with its receipt.
@@ -62,6 +64,15 @@ func (v *verification) identify(ctx context.Context, verdict schema.Verdict) (st
 	if head.Tree == verdict.Tree && len(head.Parents) == 1 {
 		if last.From, err = v.tree.objects.TreeOf(ctx, head.Parents[0]); err != nil {
 			return "", patches, err
+		}
+	}
+	// Edits to tests were judged only against the base, so they cannot be vouched for alone.
+	if last != branch {
+		files, err := v.tree.objects.Diff(ctx, last.From, last.To)
+		if err != nil {
+			return "", patches, err
+		} else if slices.ContainsFunc(files, func(file git.Change) bool { return !file.Added && syntax.MaySwayTests(file.Path) }) {
+			last = branch
 		}
 	}
 	ids, err := v.tree.objects.PatchIDs(ctx, []git.Pair{branch, last})
