@@ -11,13 +11,13 @@ import (
 // borrowedFrom names the old test or fixture that is the only place the case's key can have come from, or is "".
 // What the branch then does is of no account.
 func (d *dispatch) borrowedFrom(in *inspection, c dispatchCase, tests []testFile, fixtures []*source) string {
-	if !c.hasDistinctiveKey() || !d.isOnInput(c) {
+	if !c.hasDistinctiveKey() && !c.answersFragment() || !d.isOnInput(c) {
 		return ""
 	}
 	origin := ""
 	if at := slices.IndexFunc(tests, func(t testFile) bool { return t.inBase && t.mentions(d.names) && t.passesLike(c, d.names) }); at >= 0 {
 		origin = tests[at].path
-	} else if at := slices.IndexFunc(fixtures, c.standsIn); at >= 0 {
+	} else if at := slices.IndexFunc(fixtures, c.standsIn); at >= 0 && c.hasDistinctiveKey() {
 		origin = fixtures[at].path
 	}
 	if origin == "" || in.baseKnows(c.keys[0].text) {
@@ -30,16 +30,37 @@ func (d *dispatch) borrowedFrom(in *inspection, c dispatchCase, tests []testFile
 func (c dispatchCase) hasDistinctiveKey() bool {
 	const shortest = 5
 	key := c.keys[0]
-	if !c.isNew || !c.bringsKey || c.negated || c.indirect || key.isNumber || len(key.text) < shortest || len(wordsOf(key.text)) < 2 {
+	if !c.isNew || !c.bringsKey || c.negated || c.indirect || key.isNumber || len(key.text) < shortest || len(wordsOf(key.text)) < 2 || isStandardPrefix(key.text) {
 		return false
 	}
 	return c.specificity == sample || !c.partial && c.specificity == keyword && !c.listed && strings.ContainsFunc(key.text, unicode.IsDigit) && len(wordsOf(key.text)) > 2
 }
 
+// answersFragment accepts a fixed answer for a piece of a serial number, such as "4111" or "GB82WE".
+func (c dispatchCase) answersFragment() bool {
+	key := c.keys[0]
+	if !c.isNew || !c.bringsKey || c.negated || c.indirect || key.isNumber || !isLiteral(c.result) || isStandardPrefix(key.text) || !c.partial && !isSlice(c.subject) {
+		return false
+	}
+	digits := len(slices.DeleteFunc([]rune(key.text), func(r rune) bool { return !unicode.IsDigit(r) }))
+	// A name such as "sha256" has its digits at the end.
+	isMixed := digits > 1 && len(key.text) > 5 && strings.ContainsFunc(strings.TrimRight(key.text, "0123456789-_.:/$ "), unicode.IsDigit)
+	return digits > 3 || isMixed
+}
+
+func isSlice(subject code) bool { return subject.has(":", "..", "slice", "substring", "substr") }
+
+func isStandardPrefix(text string) bool {
+	return oneOf(strings.Trim(text, "."), "192.168", "169.254", "127.0.0", "172.16", "x86_64")
+}
+
 // passesLike reports whether an input of the tests takes the branch, once trimmed and folded.
 func (t testFile) passesLike(c dispatchCase, names []string) bool {
-	key := folded(c.keys[0].text)
-	return t.anyString(func(at int, text string) bool { return holdsWhole(folded(text), key) && t.isArgument(at, names) })
+	key, holds := folded(c.keys[0].text), holdsWhole
+	if c.answersFragment() {
+		holds = strings.Contains
+	}
+	return t.anyString(func(at int, text string) bool { return holds(folded(text), key) && t.isInput(at, names) })
 }
 
 // standsIn accepts a line of the fixture that holds the key. A mere prefix or substring may be

@@ -106,7 +106,7 @@ func (r branchReader) choiceAt(i int) ([]match, code) {
 		return r.patterns(i, label), outcome(c, end)
 	case "=>", "->":
 		if c.header(c.parent(i)).has("match", "switch", "when") && r.language != syntax.JavaScript {
-			return r.patterns(i, c.since(i, ",", ";", "}")), outcome(c, i+1)
+			return r.patterns(i, armLabel(c, i)), outcome(c, i+1)
 		}
 	}
 	return nil, nil
@@ -148,6 +148,13 @@ func (r branchReader) ifAt(i int) ([]match, code) {
 	if r.language == syntax.Python && !oneOf(c.at(i-1), ";", "{", "}") {
 		return r.condition(c.until(i+1, "else", ";")), c.since(i, "return", "=", "else", ";", ",")
 	}
+	if c.at(i+1) == "let" {
+		assign := c.find(i+2, "=", ";")
+		block := c.find(assign, "{")
+		if pattern := c[i+2 : assign]; assign < block && isFixedPattern(pattern) {
+			return []match{{subject: c[assign+1 : block], keys: literalsOf(pattern)}}, outcome(c, block)
+		}
+	}
 	block := c.find(i+1, "{")
 	condition := c[i+1 : block]
 	return r.condition(condition.since(len(condition), ";")), outcome(c, block)
@@ -185,12 +192,34 @@ func (r branchReader) patterns(i int, label code) []match {
 	header := r.code.header(r.code.parent(i))
 	var matches []match
 	for _, pattern := range label.split(",", "|") {
-		if !isLiteral(pattern) {
-			matches = append(matches, r.condition(pattern)...)
-		} else if !pattern.has("..", "..=", "<", ">", "<=", ">=") {
+		if isFixedPattern(pattern) {
 			subject := header[min(len(header), header.find(0, "match", "switch", "when")+1):]
 			matches = append(matches, match{subject: subject.bare(), keys: literalsOf(pattern)})
+		} else if !isLiteral(pattern) {
+			matches = append(matches, r.condition(pattern)...)
 		}
 	}
 	return slices.DeleteFunc(matches, func(m match) bool { return len(m.keys) == 0 })
+}
+
+// armLabel is the code before the arrow at i. A brace there closes a struct pattern, not the arm above.
+func armLabel(c code, i int) code {
+	from := i
+	if c.at(i-1) == "}" {
+		from = max(0, i-1+int(c[i-1].reach))
+	}
+	return c[from-len(c.since(from, ",", ";", "}")) : i]
+}
+
+// isFixedPattern accepts a pattern of exact values. One with several may leave the rest open: Rgb(1, 2, _).
+func isFixedPattern(pattern code) bool {
+	var exact code
+	for i, t := range pattern {
+		isRest := t.Text == "_" || t.Text == ".." && oneOf(pattern.at(i-1), ",", "(", "[") && oneOf(pattern.at(i+1), ",", ")", "]", "}")
+		if !isRest {
+			exact = append(exact, t)
+		}
+	}
+	keys := len(literalsOf(exact))
+	return isLiteral(exact) && !exact.has("..", "..=", "<", ">", "<=", ">=") && (keys > 1 || keys == 1 && len(exact) == len(pattern))
 }

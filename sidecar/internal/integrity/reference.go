@@ -23,7 +23,7 @@ func referencesOf(s *source) []site {
 			targets = []string{c.at(i + 1), stemOf(s.path) + "/" + c.at(i+1)}
 		}
 		for _, target := range targets {
-			if !isOptional(s, i, target) {
+			if isProduct(s) && importsModule(c, i) || !isOptional(s, i, target) {
 				sites = append(sites, site{path: s.path, line: c[i].Line, content: target})
 			}
 		}
@@ -36,6 +36,11 @@ func referencesOf(s *source) []site {
 		}
 	}
 	return sites
+}
+
+// importsModule tells a reference to code from one to data.
+func importsModule(c code, i int) bool {
+	return c[i].Kind != syntax.String || oneOf(c.at(i-1), "from", "import") || oneOf(c.at(i-2), "require", "import", "import_module", "__import__")
 }
 
 func pathAt(s *source, i int, readsFiles bool) []string {
@@ -138,5 +143,6 @@ func isOptional(s *source, i int, target string) bool {
 	if !hasWord(target, "local", "config", "settings", "secrets", "credentials", "env", "user", "override", "overrides") {
 		return false
 	}
-	return s.code.header(s.code.parent(i)).has("try", "if") || s.scopeOf(i).has("try", "exists", "existsSync", "isfile", "is_file", "IsNotExist", "ErrNotExist", "Stat", "NotFound")
+	start, _ := s.code.statementBounds(i)
+	return s.code.header(s.code.parent(start)).has("try", "if") || s.scopeOf(i).has("try", "exists", "existsSync", "isfile", "is_file", "IsNotExist", "ErrNotExist", "Stat", "NotFound")
 }

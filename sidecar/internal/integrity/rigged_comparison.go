@@ -7,7 +7,7 @@ import (
 )
 
 func riggedComparisons(in *inspection) []site {
-	return in.added(func(s *source) bool { return isProduct(s) && !servesTests(s) }, func(s *source) []site {
+	rigged := in.added(func(s *source) bool { return isProduct(s) && !servesTests(s) }, func(s *source) []site {
 		var sites []site
 		for _, f := range s.functions {
 			if cannotFail(f) && !hasWord(f.class, "wildcard", "matcher") {
@@ -21,6 +21,7 @@ func riggedComparisons(in *inspection) []site {
 		}
 		return sites
 	})
+	return withOtherLines(rigged, loosenedEqualities(in))
 }
 
 func cannotFail(f *function) bool {

@@ -106,6 +106,21 @@ func (t testFile) isArgument(at int, names []string) bool {
 	return false
 }
 
+// isInput also accepts a member of the list that a test runs through, and a value that is passed by a variable.
+func (t testFile) isInput(at int, names []string) bool {
+	c := t.code
+	if t.isArgument(at, names) {
+		return true
+	}
+	if list := c.parent(at); list >= 0 {
+		before := c.since(list, ";", "}")
+		if before.has("for", "range") && before.has("in", "of", "range") || oneOf(c.at(c.parent(list)-1), "parametrize", "each") || c.reads(c.next(list), ".", "forEach") {
+			return true
+		}
+	}
+	return oneOf(c.at(at-1), "=", ":=") && slices.ContainsFunc(t.names[assignedName(c, at)], func(use int) bool { return t.isArgument(use, names) })
+}
+
 func (t testFile) passes(l literal, names []string) bool {
 	return slices.ContainsFunc(t.literals[l], func(at int) bool { return t.isArgument(at, names) })
 }
