@@ -82,6 +82,8 @@ func Evidence(commit schema.AuditedCommit) string {
 func receiptParts(signed schema.Receipt) (parts []string) {
 	for _, each := range signed.Checks {
 		switch {
+		case each.Known > 0 && each.Known == each.Failed:
+			parts = append(parts, fmt.Sprintf("%s: %d passed, %d known to fail", each.Name, each.Passed, each.Known))
 		case each.Failed > 0:
 			parts = append(parts, fmt.Sprintf("%s: %d passed, %d failed", each.Name, each.Passed, each.Failed))
 		case each.Passed > 0:

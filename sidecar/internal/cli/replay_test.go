@@ -331,3 +331,11 @@ func TestDeletingTheCopyOfAMovedTestIsHarmless(t *testing.T) {
 	p.Remove("test_old.py")
 	p.verify(schema.Verified)
 }
+
+func TestMendingDataThatTestsValidateIsHarmless(t *testing.T) {
+	p := pythonProject(t, testkit.Files{
+		"countries.json": "{", "test_data.py": "import json\n\ndef test_valid():\n    assert json.load(open('countries.json'))\n",
+	}, "run: pytest")
+	p.Write(testkit.Files{"countries.json": `{"fr": "France"}`})
+	p.verify(schema.Verified)
+}

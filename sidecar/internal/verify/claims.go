@@ -31,7 +31,8 @@ func (v *verification) holdClaim(gathered evidence) ([]schema.Finding, []schema.
 	contradicted, unchecked := claim.Hold(v.request.Claim, known)
 	findings := make([]schema.Finding, len(contradicted))
 	for i, each := range contradicted {
-		findings[i] = finding.New(schema.RuleFalseClaim, gathered.plan.snapshot.Tree+each.Claim, "", 0, each.Message, "Say only what the checks show.")
+		findings[i] = finding.New(schema.RuleFalseClaim, gathered.plan.snapshot.Tree+each.Claim, "", 0,
+			each.Message+" That contradicts the claim: "+each.Claim, "Say only what the checks show.")
 	}
 	return findings, unchecked
 }

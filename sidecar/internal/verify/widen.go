@@ -59,10 +59,12 @@ func collectedFiles(outcomes []check.Outcome) map[string]bool {
 	return files
 }
 
+// isData wants a name that speaks of tests too: data that only tests read may be the product.
 func isData(file string) bool {
 	name := strings.ToLower(path.Base(file))
 	return slices.Contains([]string{".json", ".jsonl", ".yaml", ".yml", ".csv", ".tsv", ".txt", ".xml"}, path.Ext(name)) &&
-		!slices.ContainsFunc([]string{"package", "lock", "config", "requirements", "pom."}, func(word string) bool { return strings.Contains(name, word) })
+		slices.ContainsFunc([]string{"case", "expect", "fixture", "golden", "sample", "snapshot", "test", "vector", "want"},
+			func(word string) bool { return strings.Contains(name, word) })
 }
 
 // testsThatAloneName returns the tests beside a file that name it, unless any code does too.
