@@ -58,7 +58,7 @@ func TestErrorsNameTheLineAndTheCause(t *testing.T) {
 		"checks:\n- {name: a, run: b, paths: src}": "line 2: paths must be a list",
 		"checks:\n- name: a\n  paths: ['!docs']":   "line 3: \"!docs\" is not a glob",
 		"checks:\n  unit: go test":                 "line 2: checks must be a list",
-		"checks:\n\t- name: a":                     "line 2",
+		"checks:\n\t- name: a":                     "line 2: found character that cannot start any token, such as a tab",
 		"checks:\n- &a {<<: *a}":                   "contains itself",
 	} {
 		if _, err := config.Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {

@@ -58,7 +58,10 @@ func parse(raw []byte) (*schema.Config, *yaml.Node, error) {
 }
 
 func syntaxError(err error) error {
-	message := strings.TrimPrefix(err.Error(), "yaml: ")
+	message := strings.NewReplacer(
+		"cannot start any token", "cannot start any token, such as a tab for indentation or a Markdown fence",
+		"not allowed in this context", "not allowed in this context; look for an unquoted colon, wrong indentation or a no-break space",
+	).Replace(strings.TrimPrefix(err.Error(), "yaml: "))
 	return fmt.Errorf("%s: %s", FileName, strings.TrimPrefix(message, "unmarshal errors:\n  "))
 }
 
