@@ -37,7 +37,7 @@ func (s *Store) SearchEpisodes(ctx context.Context, words []string, taskType str
 	for i, word := range words {
 		quoted[i] = `"` + strings.ReplaceAll(word, `"`, `""`) + `"`
 	}
-	return list(ctx, s.db, func(e *schema.Episode) []any { return append(episodeFields(e), &e.ID) },
+	return list(ctx, s.reads, func(e *schema.Episode) []any { return append(episodeFields(e), &e.ID) },
 		`SELECT `+episodeColumns+`, id FROM episodes JOIN (
 			SELECT rowid AS hit, bm25(episodes_fts, 3, 1, 2) AS distance FROM episodes_fts
 			WHERE episodes_fts MATCH ?1 AND (?2 = '' OR (SELECT task_type FROM episodes WHERE id = episodes_fts.rowid) = ?2)
@@ -54,7 +54,7 @@ type Experience struct {
 
 // Experience returns the counts for a task type and model.
 func (s *Store) Experience(ctx context.Context, taskType, modelID string) (Experience, error) {
-	totals, err := first(ctx, s.db, func(e *Experience) []any { return []any{&e.Episodes, &e.Converged, &e.ConvergedSteps} },
+	totals, err := first(ctx, s.reads, func(e *Experience) []any { return []any{&e.Episodes, &e.Converged, &e.ConvergedSteps} },
 		`SELECT count(*), coalesce(sum(converged), 0), coalesce(sum(converged * steps_used), 0)
 		FROM episodes WHERE task_type = ? AND model_id = ?`, taskType, modelID)
 	if err != nil {

@@ -19,7 +19,7 @@ func addFindings(ctx context.Context, tx *sql.Tx, findings []schema.Finding) err
 
 // Finding returns a finding of any of the project's verdicts, or nil.
 func (s *Store) Finding(ctx context.Context, id string) (*schema.Finding, error) {
-	return first(ctx, s.db, jsonColumn[schema.Finding], `SELECT data FROM findings WHERE id = ?`, id)
+	return first(ctx, s.reads, jsonColumn[schema.Finding], `SELECT data FROM findings WHERE id = ?`, id)
 }
 
 // Accept records a waiver of each of the findings.
@@ -32,7 +32,7 @@ func (s *Store) Accept(ctx context.Context, ids []string, waiver schema.Waiver) 
 
 // Waivers returns the project's waivers by the id of their finding.
 func (s *Store) Waivers(ctx context.Context) (map[string]*schema.Waiver, error) {
-	rows, err := list(ctx, s.db, func(f *schema.Finding) []any { return []any{&f.ID, asJSON(&f.Accepted)} },
+	rows, err := list(ctx, s.reads, func(f *schema.Finding) []any { return []any{&f.ID, asJSON(&f.Accepted)} },
 		`SELECT id, waiver FROM findings WHERE waiver IS NOT NULL`)
 	waivers := make(map[string]*schema.Waiver, len(rows))
 	for _, row := range rows {
@@ -43,7 +43,7 @@ func (s *Store) Waivers(ctx context.Context) (map[string]*schema.Waiver, error) 
 
 // RuleCounts says how many distinct findings each rule has had, and how many were accepted.
 func (s *Store) RuleCounts(ctx context.Context) ([]schema.RuleRecord, error) {
-	return list(ctx, s.db, func(r *schema.RuleRecord) []any { return []any{&r.Rule, &r.Fired, &r.Accepted} },
+	return list(ctx, s.reads, func(r *schema.RuleRecord) []any { return []any{&r.Rule, &r.Fired, &r.Accepted} },
 		`SELECT rule, count(*), count(waiver) FROM findings GROUP BY rule`)
 }
 
@@ -60,5 +60,5 @@ func (s *Store) SaveOpinion(ctx context.Context, root, tree string, opinion Opin
 
 // Veto returns the critic's veto of a tree, or nil.
 func (s *Store) Veto(ctx context.Context, tree string) (*schema.Critique, error) {
-	return first(ctx, s.db, jsonColumn[schema.Critique], `SELECT data FROM vetoes WHERE tree = ?`, tree)
+	return first(ctx, s.reads, jsonColumn[schema.Critique], `SELECT data FROM vetoes WHERE tree = ?`, tree)
 }

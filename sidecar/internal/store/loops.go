@@ -88,7 +88,7 @@ func (s *Store) AddLoop(ctx context.Context, loop Loop) error {
 }
 
 // Loop returns a loop, or ErrNoLoop.
-func (s *Store) Loop(ctx context.Context, id string) (Loop, error) { return readLoop(ctx, s.db, id) }
+func (s *Store) Loop(ctx context.Context, id string) (Loop, error) { return readLoop(ctx, s.reads, id) }
 
 func readLoop(ctx context.Context, db querier, id string) (Loop, error) {
 	loop, err := first(ctx, db, jsonColumn[Loop], `SELECT data FROM loops WHERE id = ?`, id)
@@ -131,7 +131,7 @@ func (s *Store) UpdateLoop(ctx context.Context, id string, change func(*Loop) (L
 
 // Steps returns a loop's steps in order.
 func (s *Store) Steps(ctx context.Context, id string) ([]Step, error) {
-	return list(ctx, s.db, jsonColumn[Step], `SELECT data FROM steps WHERE loop_id = ? ORDER BY number`, id)
+	return list(ctx, s.reads, jsonColumn[Step], `SELECT data FROM steps WHERE loop_id = ? ORDER BY number`, id)
 }
 
 // OpenLoop is a loop that has not been closed.
@@ -144,6 +144,6 @@ type OpenLoop struct {
 
 // OpenLoops returns a working tree's open loops, most recently active first.
 func (s *Store) OpenLoops(ctx context.Context, root string, limit int) ([]OpenLoop, error) {
-	return list(ctx, s.db, func(o *OpenLoop) []any { return []any{asJSON(&o.Loop), &o.UpdatedAt, &o.Total} },
+	return list(ctx, s.reads, func(o *OpenLoop) []any { return []any{asJSON(&o.Loop), &o.UpdatedAt, &o.Total} },
 		`SELECT data, updated_at, count(*) OVER () FROM loops WHERE root = ? AND closed = 0 ORDER BY updated_at DESC LIMIT ?`, root, limit)
 }

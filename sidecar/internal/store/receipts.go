@@ -14,13 +14,13 @@ type Receipt struct {
 
 // Receipts returns the envelopes whose tree or patch is any of the ids.
 func (s *Store) Receipts(ctx context.Context, ids []string) ([]string, error) {
-	return list(ctx, s.db, plainColumn[string], `WITH wanted AS (SELECT value FROM json_each(?) WHERE value != '')
+	return list(ctx, s.reads, plainColumn[string], `WITH wanted AS (SELECT value FROM json_each(?) WHERE value != '')
 		SELECT envelope FROM receipts WHERE tree IN wanted OR branch_patch IN wanted OR last_patch IN wanted`, asJSON(&ids))
 }
 
 // FailedAttempts counts a working tree's verdicts since its last verified one.
 func (s *Store) FailedAttempts(ctx context.Context, root string) (int, error) {
-	count, err := first(ctx, s.db, plainColumn[int], `SELECT count(*) FROM verdicts WHERE root = ?1
+	count, err := first(ctx, s.reads, plainColumn[int], `SELECT count(*) FROM verdicts WHERE root = ?1
 		AND id > coalesce((SELECT id FROM verdicts WHERE root = ?1 AND status = ?2 ORDER BY id DESC LIMIT 1), 0)`, root, schema.Verified)
 	if err != nil {
 		return 0, err

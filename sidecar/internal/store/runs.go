@@ -54,7 +54,7 @@ func (s *Store) SaveRun(ctx context.Context, root string, run Run, outputs Outpu
 
 // LastRun returns a working tree's newest run. It is zero if there is none.
 func (s *Store) LastRun(ctx context.Context, root string) (Run, error) {
-	run, err := first(ctx, s.db, func(r *Run) []any { return []any{&r.Number, asJSON(r)} }, `SELECT number, data FROM runs WHERE root = ?`, root)
+	run, err := first(ctx, s.reads, func(r *Run) []any { return []any{&r.Number, asJSON(r)} }, `SELECT number, data FROM runs WHERE root = ?`, root)
 	if run == nil {
 		return Run{}, err
 	}
@@ -63,7 +63,7 @@ func (s *Store) LastRun(ctx context.Context, root string) (Run, error) {
 
 // Outputs returns the outputs known in a working tree.
 func (s *Store) Outputs(ctx context.Context, root string) (Outputs, error) {
-	outputs, err := first(ctx, s.db, jsonColumn[Outputs], `SELECT data FROM outputs WHERE root = ?`, root)
+	outputs, err := first(ctx, s.reads, jsonColumn[Outputs], `SELECT data FROM outputs WHERE root = ?`, root)
 	if outputs == nil {
 		return Outputs{}, err
 	}
@@ -81,6 +81,6 @@ func (s *Store) SaveWait(ctx context.Context, root, waiter string, afterRun int6
 
 // Wait returns what SaveWait recorded since a time, or nil.
 func (s *Store) Wait(ctx context.Context, root, waiter string, since time.Time) (*int64, error) {
-	return first(ctx, s.db, plainColumn[int64], `SELECT after_run FROM waits WHERE root = ? AND waiter = ? AND recorded_at >= ?`,
+	return first(ctx, s.reads, plainColumn[int64], `SELECT after_run FROM waits WHERE root = ? AND waiter = ? AND recorded_at >= ?`,
 		root, waiter, Timestamp(since))
 }

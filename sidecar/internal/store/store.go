@@ -22,9 +22,10 @@ import (
 
 // Store is an open database. It is safe for concurrent use.
 type Store struct {
-	path string
-	db   *sql.DB
-	bell *os.File
+	path  string
+	db    *sql.DB
+	reads *preparedQueries
+	bell  *os.File
 	// writing queues this process's writers, which SQLite would make sleep and retry.
 	writing sync.Mutex
 }
@@ -51,7 +52,7 @@ func open(ctx context.Context, path string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	store := &Store{path: path, db: db}
+	store := &Store{path: path, db: db, reads: &preparedQueries{db: db}}
 	if err = store.migrate(ctx, migrations()); err == nil {
 		store.bell, err = os.OpenFile(path+"-bell", os.O_WRONLY|os.O_CREATE, 0o600)
 	}
@@ -108,6 +109,24 @@ func (s *Store) write(ctx context.Context, work func(context.Context, *sql.Tx) e
 // querier is the database or a transaction.
 type querier interface {
 	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+}
+
+// preparedQueries compiles each query once, which costs more than running most of them.
+type preparedQueries struct {
+	db         *sql.DB
+	statements sync.Map
+}
+
+func (p *preparedQueries) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
+	statement, known := p.statements.Load(query)
+	if !known {
+		prepared, err := p.db.PrepareContext(ctx, query) // closed with the database
+		if err != nil {
+			return nil, err
+		}
+		statement, _ = p.statements.LoadOrStore(query, prepared)
+	}
+	return statement.(*sql.Stmt).QueryContext(ctx, args...)
 }
 
 // list runs a query and gives each row's columns to the pointers that fields returns.

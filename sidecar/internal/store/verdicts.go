@@ -42,14 +42,14 @@ func (s *Store) AddVerdict(ctx context.Context, series string, record RecordedVe
 
 // RecentVerdicts returns a working tree's verdicts, newest first.
 func (s *Store) RecentVerdicts(ctx context.Context, root string, limit int) ([]RecordedVerdict, error) {
-	return list(ctx, s.db, func(r *RecordedVerdict) []any { return []any{asJSON(r), &r.At} },
+	return list(ctx, s.reads, func(r *RecordedVerdict) []any { return []any{asJSON(r), &r.At} },
 		`SELECT data, recorded_at FROM verdicts WHERE root = ? ORDER BY id DESC LIMIT ?`, root, limit)
 }
 
 // FirstVerified returns the index of the first of the trees whose newest
 // verdict is verified, or -1.
 func (s *Store) FirstVerified(ctx context.Context, trees []string) (int, error) {
-	index, err := first(ctx, s.db, plainColumn[int], `SELECT key FROM json_each(?1) AS wanted
+	index, err := first(ctx, s.reads, plainColumn[int], `SELECT key FROM json_each(?1) AS wanted
 		WHERE (SELECT status FROM verdicts WHERE tree = wanted.value
 			AND (status != ?2 OR data ->> 'chosen_base' IS NULL) ORDER BY id DESC LIMIT 1) = ?2 LIMIT 1`,
 		asJSON(&trees), schema.Verified)
