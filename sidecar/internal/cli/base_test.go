@@ -116,3 +116,14 @@ func TestAProjectAddedAfterInitIsListedAsNotChecked(t *testing.T) {
 	p.Write(testkit.Files{"web/package.json": `{"scripts": {"test": "node --test"}}`, "web/a.test.js": ""})
 	wantText(t, fmt.Sprint(p.verify(schema.Verified).NotChecked), "npm test")
 }
+
+func TestTheKeyThatInitListsIsNoWork(t *testing.T) {
+	p := newProject(t, testkit.Files{".loopllm.yml": checksFile("api: true\nkind: command\npaths: [api]", "web: true\nkind: command\npaths: [web]")})
+	p.want(0, "init", "--yes")
+	if !p.verify(schema.Verified).EmptyChange {
+		t.Error("the change is not empty")
+	}
+	p.Write(testkit.Files{"web/a": ""})
+	p.verify(schema.Verified)
+	p.wantRuns("api web web")
+}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	schema "loopllm/shared-schema"
+	"loopllm/sidecar/internal/config"
 	"loopllm/sidecar/internal/git"
 	"loopllm/sidecar/internal/store"
 )
@@ -125,6 +126,8 @@ type change struct {
 	base base
 	// files holds each path once: the branch's changes, then the rest of the loop's.
 	files []git.Change
+	// onlySigners means that the config's edit, if there is one, leaves its checks and rules alone.
+	onlySigners bool
 	// own holds the paths that a loop has changed since it started.
 	own map[string]bool
 	// idle means that a loop has changed nothing since it started.
@@ -133,7 +136,11 @@ type change struct {
 
 func (v *verification) findChange(ctx context.Context, base base, tree string) (change, error) {
 	files, err := v.tree.objects.Diff(ctx, base.commit, tree)
+	if err != nil {
+		return change{}, err
+	}
 	found := change{base: base, files: files}
+	found.onlySigners, err = v.editsOnlySigners(ctx, found)
 	if err != nil || v.request.Start == nil {
 		return found, err
 	}
@@ -181,7 +188,12 @@ func (c change) scope() []string {
 	if c.idle || c.base.commit == "" || slices.ContainsFunc(c.files, func(file git.Change) bool { return file.Submodule }) {
 		return nil
 	}
-	return paths(c.files)
+	return c.work()
+}
+
+// work leaves out the key that init lists, which no check can be affected by.
+func (c change) work() []string {
+	return slices.DeleteFunc(paths(c.files), func(path string) bool { return c.onlySigners && path == config.FileName })
 }
 
 func paths(files []git.Change) []string {

@@ -65,16 +65,34 @@ func (v *verification) unapprovedEdit(ctx context.Context, base base, file git.C
 		}
 		return "This change adds a " + config.FileName + " that runs none of the project's tests, and nobody has approved it.", nil
 	}
-	files, err := v.tree.objects.ReadFiles(ctx, base.commit, config.FileName)
-	if err != nil {
+	// Mending a file that could not be read weakens nothing.
+	if old, err := v.configAt(ctx, base.commit); old == nil || identity(old) == identity(v.policy.File) {
 		return "", err
-	}
-	if old, err := config.Parse(files[config.FileName]); err != nil || identity(old) == identity(v.policy.File) {
-		return "", nil // mending a file that could not be read weakens nothing
 	}
 	return "This change edits the checks, rules or signers in " + config.FileName + ", and nobody has approved them.", nil
 }
 
 func identity(file *schema.Config) string {
 	return config.DigestWithRules(file.Checks, file.Rules) + strings.Join(file.Signers, "\n")
+}
+
+// configAt is nil if the commit's config cannot be read.
+func (v *verification) configAt(ctx context.Context, commit string) (*schema.Config, error) {
+	files, err := v.tree.objects.ReadFiles(ctx, commit, config.FileName)
+	if err != nil {
+		return nil, err
+	}
+	if file, problem := config.Parse(files[config.FileName]); problem == nil {
+		return file, nil
+	}
+	return nil, nil
+}
+
+func (v *verification) editsOnlySigners(ctx context.Context, found change) (bool, error) {
+	file := v.policy.File
+	if file == nil || !slices.ContainsFunc(found.files, func(each git.Change) bool { return each.Path == config.FileName && !each.Added }) {
+		return false, nil
+	}
+	old, err := v.configAt(ctx, found.base.commit)
+	return old != nil && config.DigestWithRules(old.Checks, old.Rules) == config.DigestWithRules(file.Checks, file.Rules), err
 }
