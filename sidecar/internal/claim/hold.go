@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	schema "loopllm/shared-schema"
+	"loopllm/sidecar/internal/check"
 )
 
 // Contradiction is a claim that the evidence shows to be false.
@@ -87,12 +88,12 @@ func (e Evidence) ruleOn(a assertion, admitted bool) ruling {
 
 func (e Evidence) ruleOnPass(checks []schema.CheckResult) ruling {
 	if i := slices.IndexFunc(checks, e.blames); i >= 0 {
-		if check := checks[i]; check.Failed > 0 {
-			return falsehood("The check %s has %s.", check.Name, count(check.Failed, "failing test"))
+		if result := checks[i]; result.Failed > 0 {
+			return falsehood("The check %s has %s.", result.Name, check.Count(result.Failed, "failing test"))
 		}
 		return falsehood("The check %s failed.", checks[i].Name)
 	}
-	if i := slices.IndexFunc(checks, func(check schema.CheckResult) bool { return check.Status != schema.CheckPassed }); i >= 0 {
+	if i := slices.IndexFunc(checks, func(result schema.CheckResult) bool { return result.Status != schema.CheckPassed }); i >= 0 {
 		return unknown("The check %s did not pass, and does not show whether this is true.", checks[i].Name)
 	}
 	return ruling{}
@@ -108,16 +109,16 @@ func (e Evidence) ruleOnTests(a assertion, checks []schema.CheckResult, admitted
 			return r
 		}
 		if e.KnownFailures > 0 && len(checks) == len(e.checksOf(subject{topic: topicTests})) {
-			return falsehood("The run has %s, accepted but still failing.", count(e.KnownFailures, "known failure"))
+			return falsehood("The run has %s, accepted but still failing.", check.Count(e.KnownFailures, "known failure"))
 		}
 	}
 	switch inflated := a.passed > seen.ran+e.KnownFailures; {
 	case inflated && !e.countsAreWhole():
 		return unknown("Not every check ran with counts, so the number cannot be confirmed.")
 	case inflated:
-		return falsehood("Only %s ran, and %d passed.", count(seen.passed+seen.failed, "test"), seen.passed)
+		return falsehood("Only %s ran, and %d passed.", check.Count(seen.passed+seen.failed, "test"), seen.passed)
 	case ofAll && a.failed > 0 && a.failed < seen.failed-e.KnownFailures && e.countsAreWhole():
-		return falsehood("The run has %s, not %d.", count(seen.failed, "failing test"), a.failed)
+		return falsehood("The run has %s, not %d.", check.Count(seen.failed, "failing test"), a.failed)
 	}
 	return ruling{}
 }
@@ -128,18 +129,11 @@ func (e Evidence) ruleOnExcuse(x excuse) ruling {
 	coversNew := x.count == noCount && (x.universal || old == 0) || x.count > old+max(undecided, 0)
 	switch {
 	case e.NewFailures > 0 && coversNew && (undecided <= 0 || x.universal || x.count != noCount):
-		return falsehood("The change brings %s that the base does not have.", count(e.NewFailures, "test failure"))
+		return falsehood("The change brings %s that the base does not have.", check.Count(e.NewFailures, "test failure"))
 	case undecided > 0:
 		return unknown("Not every failing test could be compared with the base.")
 	}
 	return ruling{}
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 func shorten(sentence string) string {

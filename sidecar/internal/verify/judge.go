@@ -17,7 +17,7 @@ func (v *verification) judge(ctx context.Context, gathered evidence) (schema.Ver
 	change := gathered.plan.change
 	verdict := schema.Verdict{
 		Root: v.ws.Root, Tree: gathered.plan.snapshot.Tree, Base: change.base.commit, BaseReason: change.base.reason,
-		ChangedFiles: len(change.files), EmptyChange: len(change.work()) == 0 || change.idle,
+		ChangedFiles: len(change.files), EmptyChange: len(change.work()) == 0 || change.idle(),
 		Checks: append([]schema.CheckResult{}, gathered.run.Results...), NotChecked: v.notChecked(gathered.plan), Notes: v.notes(gathered),
 		RedGreen: gathered.run.RedGreen, CDVMode: schema.ChannelAOnly,
 	}
@@ -115,7 +115,7 @@ func (v *verification) notChecked(plan plan) []schema.NotChecked {
 func (v *verification) notes(gathered evidence) []string {
 	var notes []string
 	switch change := gathered.plan.change; {
-	case change.idle:
+	case change.idle():
 		notes = append(notes, "The change is empty: no file here has changed since the loop started.")
 	case len(change.work()) == 0:
 		notes = append(notes, "The change is empty: there is no work here beyond its base.")
