@@ -15,44 +15,22 @@ import (
 	schema "loopllm/shared-schema"
 )
 
-// strict types refuse unknown keys. The others are results, to which a later release may add.
-func wireTypes() (strict, open []any) {
-	return []any{
-			schema.Config{}, schema.LoopStartArgs{}, schema.LoopStepArgs{}, schema.LoopEndArgs{}, schema.LoopStatusArgs{},
-			schema.LoopResumeArgs{}, schema.RunStatusArgs{}, schema.RecallArgs{}, schema.VerifyArgs{},
-		}, []any{
-			schema.Verdict{}, schema.StatusReport{}, schema.Paths{}, schema.ConfigReport{}, schema.VersionReport{}, schema.ErrorReport{},
-			schema.LoopStarted{}, schema.StepResult{}, schema.LoopEnded{}, schema.LoopStatus{}, schema.LoopResumed{},
-			schema.RunStatus{}, schema.Recalled{}, schema.VerifyResult{}, schema.Accepted{}, schema.Report{},
-			schema.Receipt{}, schema.Audit{}, schema.Gate{},
-		}
+// area is the wire types of one part of the product.
+type area struct {
+	// strict types refuse unknown keys. The open ones are results, to which a later release may add.
+	strict, open []any
+	// enums lists each enumeration's values.
+	enums [][]any
 }
+
+func areas() []area { return []area{verdicts(), loops(), hosts(), editor()} }
 
 func enums() map[reflect.Type]*jsonschema.Schema {
 	schemas := map[reflect.Type]*jsonschema.Schema{}
-	for _, values := range [][]any{
-		{schema.Verified, schema.Failed, schema.NeedsReview, schema.Unverified},
-		{schema.CheckPassed, schema.CheckFailed, schema.CheckUnverified},
-		{
-			schema.CauseTestsFailed, schema.CauseExitCode, schema.CauseTimeout, schema.CauseMissingRunner,
-			schema.CauseNoTests, schema.CauseNoResults, schema.CauseIncomplete,
-		},
-		{schema.KindTest, schema.KindCommand},
-		{schema.Off, schema.Advisory, schema.Review, schema.Fail},
-		{schema.OriginNew, schema.OriginBase, schema.OriginUnknown},
-		{schema.CoverageExact, schema.CoverageIncluded, schema.CoverageRebased, schema.CoverageNone},
-		{schema.GatePass, schema.GateFail},
-		{schema.ChannelAOnly, schema.BothChannels},
-		{schema.SourceApproved, schema.SourceFile, schema.SourceDetected},
-		{schema.EvaluatorComposite, schema.EvaluatorRegex, schema.EvaluatorJSON, schema.EvaluatorCompleteness, schema.EvaluatorLength},
-		{schema.ArtifactCode, schema.ArtifactText},
-		{schema.Continue, schema.Stop},
-		{
-			schema.StopGoal, schema.StopPlateau, schema.StopBudget, schema.StopStepCap, schema.StopWallTime,
-			schema.StopTokens, schema.StopRepetition, schema.StopGaveUp, schema.StopEnded,
-		},
-	} {
-		schemas[reflect.TypeOf(values[0])] = &jsonschema.Schema{Type: "string", Enum: values}
+	for _, each := range areas() {
+		for _, values := range each.enums {
+			schemas[reflect.TypeOf(values[0])] = &jsonschema.Schema{Type: "string", Enum: values}
+		}
 	}
 	return schemas
 }
@@ -61,10 +39,11 @@ func main() {
 	if len(os.Args) != 2 {
 		log.Fatal("usage: generate FOLDER")
 	}
-	strict, open := wireTypes()
-	for i, value := range append(strict, open...) {
-		if err := write(os.Args[1], reflect.TypeOf(value), i < len(strict)); err != nil {
-			log.Fatal(err)
+	for _, each := range areas() {
+		for i, value := range append(each.strict, each.open...) {
+			if err := write(os.Args[1], reflect.TypeOf(value), i < len(each.strict)); err != nil {
+				log.Fatal(err)
+			}
 		}
 	}
 }
