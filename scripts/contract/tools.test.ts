@@ -5,7 +5,7 @@ import { badArguments, goodArguments, sampleText } from "./arguments.ts";
 import { troubledProject } from "./project.ts";
 import { violations } from "./validate.ts";
 
-const tools = await listTools();
+const tools = await listTools("all");
 const validated = [];
 const declined = [];
 let scratch, repository, agent;
@@ -17,17 +17,22 @@ async function realValues() {
   return { session_id, workspace: repository.path };
 }
 
+// For tools whose arguments must name something other than a loop: the first pattern that matches the tool's name gives them.
+const ownValues = [];
+
 beforeAll(async () => {
   scratch = new Scratch();
   repository = troubledProject(scratch);
-  agent = await connect(scratch, repository);
+  agent = await connect(scratch, repository, { flags: ["--toolsets", "all"] });
   await agent.call("loopllm_loop_end", { session_id: (await realValues()).session_id });
 });
 afterAll(() => scratch.remove());
 
 describe.for(tools)("$name", ({ name, inputSchema, outputSchema }) => {
   const parameters = { required: inputSchema.required ?? [], all: Object.keys(inputSchema.properties) };
-  const knownFor = (names) => (names.includes("session_id") ? realValues() : { workspace: repository.path });
+  const own = ownValues.find(([pattern]) => pattern.test(name))?.[1];
+  const knownFor = async (names) => ({ workspace: repository.path, ...(await (own ?? (() => names.includes("session_id") && realValues()))()) });
+  const isArray = Object.keys(outputSchema.properties).join() === "result";
 
   test.for(["required", "all"])("answers within its schema, given %s parameters", async (which) => {
     const args = goodArguments(inputSchema, parameters[which], await knownFor(parameters[which]));
@@ -37,7 +42,7 @@ describe.for(tools)("$name", ({ name, inputSchema, outputSchema }) => {
     if (reply.isError) declined.push(name);
     expect(reply.isError, JSON.stringify(reply.content)).toBeFalsy();
     expect(violations(outputSchema, reply.structuredContent)).toEqual([]);
-    expect(reply.content.map((part) => JSON.parse(part.text))).toEqual([reply.structuredContent]);
+    expect(reply.content.map((part) => JSON.parse(part.text))).toEqual([isArray ? reply.structuredContent.result : reply.structuredContent]);
     validated.push(name);
   });
 
@@ -68,8 +73,9 @@ test("no tool was skipped", async () => {
   expect(skipped).toEqual([]);
 });
 
-test("the default list takes little of an agent's context", () => {
-  const shown = tools.map(({ name, description, inputSchema }) => name + description + JSON.stringify(inputSchema));
-  expect(tools.length).toBeLessThanOrEqual(20);
+test("the default list takes little of an agent's context", async () => {
+  const listed = await listTools();
+  const shown = listed.map(({ name, description, inputSchema }) => name + description + JSON.stringify(inputSchema));
+  expect(listed.length).toBeLessThanOrEqual(20);
   expect(Buffer.byteLength(shown.join(""))).toBeLessThanOrEqual(9000);
 });

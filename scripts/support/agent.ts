@@ -1,6 +1,7 @@
 // The official MCP client, connected to the built binary.
 import { Client, type CallToolRequestOptions, type Tool } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { execFileSync } from "node:child_process";
 import { pathToFileURL } from "node:url";
 import type { Tools } from "../../shared-schema/generated/types.ts";
 import { binary, Scratch, type Environment, type Folder } from "./scratch.ts";
@@ -54,12 +55,20 @@ export async function connect(scratch: Scratch, folder: Folder, host: Host = {})
   };
 }
 
-export async function listTools(): Promise<Tool[]> {
+export async function listTools(toolsets = "default"): Promise<Tool[]> {
   const scratch = new Scratch();
   try {
-    const { client } = await connect(scratch, scratch.home);
+    const { client } = await connect(scratch, scratch.home, { flags: ["--toolsets", toolsets] });
     return (await client.listTools()).tools;
   } finally {
     await scratch.remove();
   }
+}
+
+/** The names of each toolset's tools, the default list first. */
+export async function listToolsets(): Promise<[toolset: string, tools: string[]][]> {
+  const help = execFileSync(binary, ["mcp-server", "--help"], { encoding: "utf8" });
+  const names = /NAMES: ([a-z, ]+) \(/.exec(help)?.[1]?.split(", ");
+  if (!names) throw new Error("mcp-server --help lists no toolsets");
+  return Promise.all(names.filter((name) => name !== "all").map(async (name) => [name, (await listTools(name)).map((tool) => tool.name)]));
 }

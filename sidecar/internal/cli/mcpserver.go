@@ -1,8 +1,11 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -25,12 +28,14 @@ func (a *app) mcpServerCommand() *cobra.Command {
 			if options.Critic, err = critic.load(finder); err != nil {
 				return err
 			}
-			options.Finder = finder
+			options.Finder, options.Toolsets = finder, cmp.Or(options.Toolsets, os.Getenv("LOOPLLM_TOOLSETS"))
 			return mcpserver.Serve(ctx, a.stdin, a.out.file, options)
 		}),
 	}
 	cmd.Flags().StringVar(&options.Workspace, "workspace", "", "work in `DIR` (default: where the host says it is, else here)")
 	cmd.Flags().DurationVar(&options.Wait, "wait", mcpserver.DefaultWait, `how long a call waits for the checks before it answers "still running"`)
+	cmd.Flags().StringVar(&options.Toolsets, "toolsets", "",
+		"serve these comma-separated `NAMES`: "+strings.Join(mcpserver.ToolsetNames(), ", ")+" (default: LOOPLLM_TOOLSETS, else default)")
 	critic.addTo(cmd)
 	return cmd
 }

@@ -24,12 +24,15 @@ type Options struct {
 	Critic verify.Critic
 	// Workspace, if set, overrides what the host says the workspace is.
 	Workspace string
+	// Toolsets is a comma-separated list of ToolsetNames.
+	Toolsets string
 	// Wait is how long a call waits for the checks before it answers "still running".
 	Wait time.Duration
 }
 
 type server struct {
 	Options
+	tools      []tool
 	background *verify.Background
 	// awaited holds the ids of the samples that the client has been asked for.
 	awaited sync.Map
@@ -41,15 +44,21 @@ const instructions = "PromptLoop verifies your work by running the project's own
 
 // Serve speaks MCP until the client leaves or ctx ends, and then kills the checks it started.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) error {
-	s := &server{Options: options, background: verify.NewBackground(ctx)}
+	tools, err := selectTools(options.Toolsets)
+	if err != nil {
+		return err
+	}
+	s := &server{Options: options, tools: tools, background: verify.NewBackground(ctx)}
 	defer s.background.Close()
-	protocol := mcp.NewServer(&mcp.Implementation{Name: "loopllm", Title: "PromptLoop", Version: schema.Version}, &mcp.ServerOptions{
-		Instructions: instructions, Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
-	})
-	for _, each := range tools() {
+	settings := &mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}}
+	if s.serves("loopllm_loop_start") {
+		settings.Instructions = instructions
+	}
+	protocol := mcp.NewServer(&mcp.Implementation{Name: "loopllm", Title: "PromptLoop", Version: schema.Version}, settings)
+	for _, each := range tools {
 		protocol.AddTool(each.definition, s.handler(each))
 	}
-	err := protocol.Run(ctx, &mcp.IOTransport{Reader: io.NopCloser(in), Writer: keepOpen{out}})
+	err = protocol.Run(ctx, &mcp.IOTransport{Reader: io.NopCloser(in), Writer: keepOpen{out}})
 	if ctx.Err() != nil || errors.Is(err, io.EOF) {
 		return nil
 	}

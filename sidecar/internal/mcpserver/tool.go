@@ -20,6 +20,8 @@ import (
 type tool struct {
 	definition *mcp.Tool
 	run        func(context.Context, *call) ([]byte, error)
+	isDefault  bool
+	isArray    bool
 }
 
 // call is one request to a tool.
@@ -67,10 +69,30 @@ func define[In, Out any](name string, access access, description string, run fun
 	}
 }
 
+// byDefault puts the tool in the default list, which must stay within 20 tools and 9 KB.
+func (t tool) byDefault() tool {
+	t.isDefault = true
+	return t
+}
+
+// asArray is for a tool that answers with a bare array. Structured content must
+// be an object, so its type has the one field "result", and the text is that field alone.
+func (t tool) asArray() tool {
+	t.isArray = true
+	return t
+}
+
+func (t tool) text(result []byte) string {
+	if t.isArray {
+		return string(result[len(`{"result":`) : len(result)-len(`}`)])
+	}
+	return string(result)
+}
+
 // alwaysLoaded asks Claude Code to show the tool up front and not behind a search.
 func (t tool) alwaysLoaded() tool {
 	t.definition.Meta = mcp.Meta{"anthropic/alwaysLoad": true}
-	return t
+	return t.byDefault()
 }
 
 func decode[In any](validator *jsonschema.Resolved, raw json.RawMessage) (args In, err error) {
@@ -109,7 +131,7 @@ func (s *server) handler(t tool) mcp.ToolHandler {
 		case err != nil:
 			result.SetError(err)
 		default:
-			result.Content, result.StructuredContent = []mcp.Content{&mcp.TextContent{Text: string(text)}}, json.RawMessage(text)
+			result.Content, result.StructuredContent = []mcp.Content{&mcp.TextContent{Text: t.text(text)}}, json.RawMessage(text)
 		}
 		return result, nil
 	}

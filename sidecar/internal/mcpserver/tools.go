@@ -9,8 +9,7 @@ import (
 	"loopllm/sidecar/internal/verify"
 )
 
-// No tool takes a command line or approves anything.
-func tools() []tool {
+func loopTools() []tool {
 	return []tool{
 		define("loop_start", writes, "Begin a task before you edit. Records the tree, and returns a session_id and similar past loops.",
 			loopStart).alwaysLoaded(),
@@ -20,10 +19,10 @@ func tools() []tool {
 			loopEnd).alwaysLoaded(),
 		define("verify", writes, "Run the project's approved checks on the working tree and return the verdict, without a loop. "+
 			"Call it before you say that work is done. If still_running is true, call again.", verifyTree).alwaysLoaded(),
-		define("loop_status", reads, "Show a loop's steps, scores and last verdict.", loopStatus),
-		define("loop_resume", reads, "Pick up an open loop after a restart or a lost session_id.", loopResume),
-		define("run_status", reads, "List the workspace's open loops.", runStatus),
-		define("recall", reads, "Search the project's past loops for what failed and what worked.", recall),
+		define("loop_status", reads, "Show a loop's steps, scores and last verdict.", loopStatus).byDefault(),
+		define("loop_resume", reads, "Pick up an open loop after a restart or a lost session_id.", loopResume).byDefault(),
+		define("run_status", reads, "List the workspace's open loops.", runStatus).byDefault(),
+		define("recall", reads, "Search the project's past loops for what failed and what worked.", recall).byDefault(),
 	}
 }
 
