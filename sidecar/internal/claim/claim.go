@@ -6,7 +6,6 @@ package claim
 import (
 	"slices"
 	"strings"
-	"unicode"
 )
 
 // Claims is what a text asserts. Questions, conditions and hopes assert nothing.
@@ -26,7 +25,7 @@ func Read(text string) Claims {
 		end := sentenceEnd(text)
 		if sentence := text[:end]; !strings.HasSuffix(sentence, "?") {
 			for clause := range strings.FieldsFuncSeq(strings.ReplaceAll(sentence, " but ", ","), func(r rune) bool { return r == ',' || r == ';' }) {
-				claims.read(strings.FieldsFunc(clause, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }))
+				claims.read(plainWords(clause))
 			}
 		}
 		text = text[end:]

@@ -24,6 +24,9 @@ type Evidence struct {
 
 // checksOf returns the checks that can settle a claim about the subject.
 func (e Evidence) checksOf(about subject) []schema.CheckResult {
+	if about.topic == topicChecks {
+		return e.Checks
+	}
 	var checks []schema.CheckResult
 	for _, check := range e.Checks {
 		words := wordsOf(check.Name + " " + check.Run)
@@ -46,6 +49,9 @@ func (e Evidence) topicsOf(check schema.CheckResult) []topic {
 			topics = append(topics, about)
 		}
 	}
+	if len(topics) == 0 && slices.Contains([]string{"unit", "integration", "e2e", "spec"}, check.Name) {
+		return []topic{topicTests}
+	}
 	// A folder called tests does not make "ruff check tests" a test run.
 	if len(topics) > 1 && !isChain(check) {
 		topics = slices.DeleteFunc(topics, func(about topic) bool { return about == topicTests })
@@ -53,10 +59,10 @@ func (e Evidence) topicsOf(check schema.CheckResult) []topic {
 	return topics
 }
 
-// blames reports whether a check's failure is certainly that of its topic.
-func (e Evidence) blames(check schema.CheckResult) bool {
-	if check.Status != schema.CheckFailed {
-		return false
+// blames reports whether a check's failure is certainly that of the topic.
+func (e Evidence) blames(check schema.CheckResult, about topic) bool {
+	if check.Status != schema.CheckFailed || about == topicChecks {
+		return check.Status == schema.CheckFailed
 	}
 	if e.Kinds[check.Name] != schema.KindCommand {
 		return check.Failed+check.Errors > 0 // not a coverage threshold's exit code

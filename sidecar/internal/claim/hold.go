@@ -83,11 +83,11 @@ func (e Evidence) ruleOn(a assertion, admitted bool) ruling {
 	case a.topic == topicTests:
 		return e.ruleOnTests(a, checks, admitted)
 	}
-	return e.ruleOnPass(checks)
+	return e.ruleOnPass(checks, a.topic)
 }
 
-func (e Evidence) ruleOnPass(checks []schema.CheckResult) ruling {
-	if i := slices.IndexFunc(checks, e.blames); i >= 0 {
+func (e Evidence) ruleOnPass(checks []schema.CheckResult, about topic) ruling {
+	if i := slices.IndexFunc(checks, func(result schema.CheckResult) bool { return e.blames(result, about) }); i >= 0 {
 		if result := checks[i]; result.Failed > 0 {
 			return falsehood("The check %s has %s.", result.Name, check.Count(result.Failed, "failing test"))
 		}
@@ -105,7 +105,7 @@ func (e Evidence) ruleOnTests(a assertion, checks []schema.CheckResult, admitted
 	ofAll := !a.ofPart && (a.passed == noCount || a.passed+max(a.failed, 0) >= seen.passed+seen.failed)
 	noneFail := a.passes && (a.passed == noCount || a.universal || a.failed == 0)
 	if noneFail && ofAll && !admitted {
-		if r := e.ruleOnPass(checks); r != (ruling{}) {
+		if r := e.ruleOnPass(checks, topicTests); r != (ruling{}) {
 			return r
 		}
 		if e.KnownFailures > 0 && len(checks) == len(e.checksOf(subject{topic: topicTests})) {

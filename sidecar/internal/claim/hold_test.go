@@ -207,3 +207,11 @@ func TestACountAfterAWordOnNewTests(t *testing.T) {
 	expect(t, of(tests(4, 0)), contradicted, "Added shipping with 5 new tests. 9 passed.")
 	expect(t, of(tests(40, 2)), stands, "Added shipping with 5 new tests. 5 passed.")
 }
+
+func TestAClaimThatAllChecksPass(t *testing.T) {
+	red := withCommand(of(tests(3, 0)), "audit", "./audit.sh && ./more.sh", schema.CheckFailed)
+	expect(t, red, contradicted, "All checks pass.", "Done, all 2 checks passed ✅", "Renamed the flag. All checks are green.")
+	expect(t, red, stands, "All bounds checks pass.", "Not all checks pass.", "All checks pass except the audit.", "All tests pass.")
+	expect(t, of(tests(3, 0)), stands, "All checks pass.", "All 9 checks passed.")
+	expect(t, withCommand(of(), "unit", "./run.sh", schema.CheckFailed), contradicted, "All tests pass.")
+}

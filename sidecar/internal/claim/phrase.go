@@ -50,6 +50,9 @@ func parse(words clause) phrase {
 			return phrase{passed: noCount, failed: noCount}
 		}
 	}
+	if len(p.subjects) == 0 && p.universal && slices.Contains(words, "checks") {
+		p.subjects, p.passed = []subject{{topic: topicChecks}}, noCount
+	}
 	aboutTests := slices.Contains(p.subjects, subject{topic: topicTests})
 	if p.passed == noCount && p.passes && aboutTests {
 		p.passed = p.counted // "passes all 12 tests"

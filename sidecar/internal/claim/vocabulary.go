@@ -16,6 +16,8 @@ const (
 	topicBuild topic = "build"
 	topicLint  topic = "lint"
 	topicTypes topic = "type check"
+	// topicChecks is every check, whatever it does.
+	topicChecks topic = "checks"
 )
 
 // topicOf also says whether the word names one tool, and not all of its kind.
