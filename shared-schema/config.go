@@ -2,9 +2,10 @@ package schema
 
 // Config is the content of .loopllm.yml.
 type Config struct {
-	Checks  []Check             `json:"checks" yaml:"checks" jsonschema:"The commands that decide a verdict, run in this order."`
-	Rules   map[string]Severity `json:"rules,omitempty" yaml:"rules,omitempty" jsonschema:"A level for any rule whose default does not suit: off, advisory or review."`
-	Signers []string            `json:"signers,omitempty" yaml:"signers,omitempty" jsonschema:"The ssh-ed25519 public keys whose receipts the gate accepts."`
+	Checks   []Check             `json:"checks" yaml:"checks" jsonschema:"The commands that decide a verdict, run in this order."`
+	Rules    map[string]Severity `json:"rules,omitempty" yaml:"rules,omitempty" jsonschema:"A level for any rule whose default does not suit: off, advisory or review."`
+	Signers  []string            `json:"signers,omitempty" yaml:"signers,omitempty" jsonschema:"The ssh-ed25519 public keys whose receipts the gate accepts."`
+	HookWait string              `json:"hook_wait,omitempty" yaml:"hook_wait,omitempty" jsonschema:"How long a stop hook waits for the checks when the agent claims no success. The default is 30s."`
 }
 
 // CheckKind says what counts as evidence that a check passed.

@@ -30,14 +30,15 @@ const (
 
 // Finding is something about the change that a person may need to see.
 type Finding struct {
-	ID       string   `json:"id" jsonschema:"Derived from what was found, so it changes when that does."`
-	Rule     string   `json:"rule"`
-	Severity Severity `json:"severity"`
-	Path     string   `json:"path"`
-	Line     int      `json:"line"`
-	Message  string   `json:"message"`
-	Fix      string   `json:"fix"`
-	Accepted *Waiver  `json:"accepted,omitempty"`
+	ID        string   `json:"id" jsonschema:"Derived from what was found, so it changes when that does."`
+	Rule      string   `json:"rule"`
+	Severity  Severity `json:"severity"`
+	Path      string   `json:"path"`
+	Line      int      `json:"line"`
+	Message   string   `json:"message"`
+	Fix       string   `json:"fix"`
+	Inherited bool     `json:"inherited,omitempty" jsonschema:"Its cause was there before the loop or the agent's turn began."`
+	Accepted  *Waiver  `json:"accepted,omitempty"`
 }
 
 // Waiver is a person's acceptance of a finding, which then leaves the status alone.

@@ -88,6 +88,7 @@ type Audit struct {
 	Commits []AuditedCommit `json:"commits" jsonschema:"Newest first."`
 	Total   int             `json:"total" jsonschema:"How many commits the range has."`
 	Waivers []Finding       `json:"waivers"`
+	Pauses  []Pause         `json:"pauses,omitempty" jsonschema:"When this machine's hooks were off since the range began."`
 	Notes   []string        `json:"notes,omitempty"`
 }
 

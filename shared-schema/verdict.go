@@ -77,6 +77,8 @@ type CheckResult struct {
 	Errors      int         `json:"errors,omitempty" jsonschema:"Build, collection and suite errors, which the other counts leave out."`
 	Known       int         `json:"known,omitempty" jsonschema:"How many of the failed tests a person has accepted as known failures."`
 	Failures    []Failure   `json:"failures,omitempty" jsonschema:"The first errors and failing tests. The counts cover them all."`
+	Broken      bool        `json:"broken,omitempty" jsonschema:"A stop hook found that it, or one of its tests, passed before the agent's turn."`
+	Reused      bool        `json:"reused,omitempty" jsonschema:"This is an earlier pass on the same tree."`
 	Run         string      `json:"run,omitempty"`
 	Source      string      `json:"source,omitempty" jsonschema:"Where the test results were read from."`
 	ExitCode    int         `json:"exit_code"`
@@ -94,6 +96,7 @@ type Failure struct {
 	Line    int    `json:"line,omitempty"`
 	Message string `json:"message"`
 	Origin  Origin `json:"origin,omitempty"`
+	Broken  bool   `json:"broken,omitempty" jsonschema:"A stop hook found that it passed before the agent's turn."`
 }
 
 // Origin says whether a failing test also fails on the base.

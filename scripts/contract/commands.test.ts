@@ -16,12 +16,14 @@ const commands = [
   { line: "init --yes", exit: 0, schema: readSchema("ConfigReport") },
   { line: "trust", exit: 0, schema: readSchema("ConfigReport") },
   { line: "accept 0123456789ab --reason none", exit: 2, schema: readSchema("ErrorReport") },
+  { line: "pause", exit: 2, schema: readSchema("ErrorReport") },
+  { line: "resume", exit: 0, schema: readSchema("HookState") },
   { line: "audit", exit: 0, schema: readSchema("Audit") },
   { line: "audit-gate --since HEAD --require-verified", exit: 1, schema: readSchema("Gate") },
   { line: "report", exit: 0, schema: readSchema("Report") },
   { line: "verify --no-such-flag", exit: 2, schema: readSchema("ErrorReport") },
 ];
-const withoutJSON = ["help", "mcp-server"];
+const withoutJSON = ["help", "hook", "mcp-server"];
 
 function conforming(repository, { line, exit, schema }) {
   const { status, stdout, stderr } = repository.loopllm(...line.split(" "), "--json");

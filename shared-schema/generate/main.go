@@ -96,6 +96,8 @@ func allowBareYAML(config *jsonschema.Schema) {
 	config.Schema = "https://json-schema.org/draft/2020-12/schema"
 	config.Properties["rules"].AdditionalProperties.Enum = []any{schema.Off, schema.Advisory, schema.Review}
 	check := config.Properties["checks"].Items.Properties
-	check["timeout"].Type, check["timeout"].Types = "", []string{"string", "number"}
+	for _, duration := range []*jsonschema.Schema{check["timeout"], config.Properties["hook_wait"]} {
+		duration.Type, duration.Types = "", []string{"string", "number"}
+	}
 	check["env"].AdditionalProperties = &jsonschema.Schema{Types: []string{"string", "number", "boolean"}}
 }

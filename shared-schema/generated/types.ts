@@ -29,6 +29,8 @@ export interface Audit {
   /** How many commits the range has. */
   total: number;
   waivers: Finding[];
+  /** When this machine's hooks were off since the range began. */
+  pauses?: Pause[];
   notes?: string[];
 }
 
@@ -116,6 +118,10 @@ export interface CheckResult {
   known?: number;
   /** The first errors and failing tests. The counts cover them all. */
   failures?: Failure[];
+  /** A stop hook found that it, or one of its tests, passed before the agent's turn. */
+  broken?: boolean;
+  /** This is an earlier pass on the same tree. */
+  reused?: boolean;
   run?: string;
   /** Where the test results were read from. */
   source?: string;
@@ -142,6 +148,8 @@ export interface Config {
   rules?: Record<string, "off" | "advisory" | "review">;
   /** The ssh-ed25519 public keys whose receipts the gate accepts. */
   signers?: string[];
+  /** How long a stop hook waits for the checks when the agent claims no success. The default is 30s. */
+  hook_wait?: string | number;
 }
 
 export interface ConfigReport {
@@ -254,6 +262,8 @@ export interface Failure {
   line?: number;
   message: string;
   origin?: "new" | "base" | "unknown";
+  /** A stop hook found that it passed before the agent's turn. */
+  broken?: boolean;
 }
 
 export interface FileChange {
@@ -276,6 +286,8 @@ export interface Finding {
   line: number;
   message: string;
   fix: string;
+  /** Its cause was there before the loop or the agent's turn began. */
+  inherited?: boolean;
   accepted?: Waiver;
 }
 
@@ -292,6 +304,8 @@ export interface Gate {
   /** How many commits the range has. */
   total: number;
   waivers: Finding[];
+  /** When this machine's hooks were off since the range began. */
+  pauses?: Pause[];
   notes?: string[];
   /** The gate's own, under --rerun. */
   verdict?: Verdict;

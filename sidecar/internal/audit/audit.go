@@ -53,6 +53,9 @@ func Run(ctx context.Context, ws *workspace.Workspace, request Request) (schema.
 	}
 	report := c.report(request.Since)
 	report.Commits = report.Commits[:min(report.Total, request.Limit)]
+	if report.Pauses, err = pauses(ctx, ws, c.span); err != nil {
+		return schema.Audit{}, err
+	}
 	moved, err := move(ctx, ws, c, request)
 	report.Notes = append(report.Notes, moved...)
 	return report, err

@@ -11,7 +11,14 @@ import (
 
 // Markdown is an audit as a pull request can show it.
 func Markdown(report schema.Audit) string {
-	return "### PromptLoop audit\n\n" + tables(report)
+	text := "### PromptLoop audit\n\n" + tables(report)
+	if len(report.Pauses) > 0 {
+		text += "\n**Gaps**\n\n"
+	}
+	for _, pause := range report.Pauses {
+		text += "- " + escape(DescribePause(pause)) + "\n"
+	}
+	return text
 }
 
 // GateMarkdown is the gate's answer as a job summary.

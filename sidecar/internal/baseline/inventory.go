@@ -45,6 +45,12 @@ func (i Inventory) tests() (tests []testreport.Test) {
 	return tests
 }
 
+func (i Inventory) passed(test testreport.Test) bool {
+	return slices.ContainsFunc(i, func(group schema.ExecutedTests) bool {
+		return group.Suite == test.Suite && slices.Contains(group.Passed, test.Name)
+	})
+}
+
 func (i Inventory) failed(test testreport.Test) bool {
 	return slices.ContainsFunc(i, func(group schema.ExecutedTests) bool {
 		return group.Suite == test.Suite && slices.Contains(group.Failed, test.Name)

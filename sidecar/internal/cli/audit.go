@@ -79,5 +79,8 @@ func (s *screen) audit(report schema.Audit) {
 	for _, waiver := range report.Waivers {
 		s.finding(waiver)
 	}
+	for _, pause := range report.Pauses {
+		s.printf("%s %s\n", s.paint(yellow, "!"), inline(audit.DescribePause(pause)))
+	}
 	s.notes(report.Notes)
 }

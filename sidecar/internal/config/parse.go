@@ -10,18 +10,13 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"go.yaml.in/yaml/v3"
 
 	schema "loopllm/shared-schema"
 )
-
-// DefaultTimeout is how long a check may run unless it says otherwise.
-const DefaultTimeout = 30 * time.Minute
 
 // Parse reads a config. An error names the line and the cause.
 func Parse(raw []byte) (*schema.Config, error) {
@@ -53,6 +48,9 @@ func parse(raw []byte) (*schema.Config, *yaml.Node, error) {
 	config.Checks = Normalise(config.Checks)
 	if err := validateRules(config.Rules, &document); err != nil {
 		return nil, nil, err
+	}
+	if _, err := HookWait(config); err != nil {
+		return nil, nil, lineError(cmp.Or(field(document.Content[0], "hook_wait"), &document), err.Error())
 	}
 	return config, &document, validate(config.Checks, &document)
 }
@@ -243,20 +241,4 @@ func checkProblem(check schema.Check) (key, problem string) {
 		return "report", fmt.Sprintf("report %q is not a valid glob", check.Report)
 	}
 	return "", ""
-}
-
-// Timeout is how long a check may run.
-func Timeout(check schema.Check) (time.Duration, error) {
-	text := strings.ToLower(strings.ReplaceAll(check.Timeout, " ", ""))
-	if text == "" {
-		return DefaultTimeout, nil
-	}
-	if _, err := strconv.ParseFloat(text, 64); err == nil {
-		text += "s"
-	}
-	limit, err := time.ParseDuration(text)
-	if err != nil || limit <= 0 {
-		return 0, fmt.Errorf("timeout %q must be a positive time such as 90s, 10m or 1h", check.Timeout)
-	}
-	return limit, nil
 }

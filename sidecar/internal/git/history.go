@@ -169,3 +169,12 @@ func (r *Repo) Activity() int64 {
 	}
 	return info.Size()
 }
+
+// CommitTime is when a commit was made.
+func (r *Repo) CommitTime(ctx context.Context, commit string) (time.Time, error) {
+	out, err := r.git.line(ctx, "log", "--max-count=1", "--format=%cI", commit, "--")
+	if err != nil {
+		return time.Time{}, err
+	}
+	return time.Parse(time.RFC3339, out)
+}

@@ -43,12 +43,16 @@ func judge(ctx context.Context, finder *workspace.Finder, loop store.Loop, args 
 		return schema.StepResult{}, err
 	}
 	scored := textSpec(loop, false).Evaluate(args.StepOutput)
+	addChecks(&scored, verdict)
+	return conclude(loop, args, verdict, scored), nil
+}
+
+func addChecks(scored *evaluate.Result, verdict schema.Verdict) {
 	if verdict.Status == schema.Verified {
 		scored.Add("checks", 1)
 	} else {
 		scored.Add("checks", verify.ChecksScore(verdict), verdict.Summary)
 	}
-	return conclude(loop, args, verdict, scored), nil
 }
 
 // reopen opens the working tree that a loop started in.

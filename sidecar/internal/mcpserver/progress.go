@@ -16,10 +16,7 @@ const progressEvery = time.Second
 // does. No progress is sent once done has been called.
 func (c *call) verifyRequest(ctx context.Context, waiter string) (request verify.Request, done func()) {
 	request.Patience = &verify.Patience{Limit: c.Wait, Waiter: waiter, Background: c.background}
-	request.Critic = c.critic()
-	if client := c.request.ClientInfo(); client != nil {
-		request.Host = client.Name
-	}
+	request.Critic, request.Host = c.critic(), c.host()
 	token := c.request.Params.GetProgressToken()
 	if token == nil {
 		return request, func() {}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -35,7 +36,8 @@ type server struct {
 	tools      []tool
 	background *verify.Background
 	// awaited holds the ids of the samples that the client has been asked for.
-	awaited sync.Map
+	awaited       sync.Map
+	lastConsulted atomic.Pointer[consultation]
 }
 
 const instructions = "PromptLoop verifies your work by running the project's own checks. For a coding task, call loopllm_loop_start first, " +

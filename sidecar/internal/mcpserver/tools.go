@@ -31,10 +31,12 @@ func loopStart(ctx context.Context, c *call, args schema.LoopStartArgs) (schema.
 	if err != nil {
 		return schema.LoopStarted{}, err
 	}
+	c.consulted(ctx, ws)
 	return loop.Start(ctx, ws, args)
 }
 
 func loopStep(ctx context.Context, c *call, args schema.LoopStepArgs) (schema.StepResult, error) {
+	c.consultedOn(ctx, args.SessionID)
 	request, done := c.verifyRequest(ctx, "loop "+args.SessionID)
 	defer done()
 	result, err := loop.Step(ctx, c.Finder, args, request)
@@ -54,6 +56,7 @@ func verifyTree(ctx context.Context, c *call, args schema.VerifyArgs) (schema.Ve
 	if err != nil {
 		return schema.VerifyResult{}, err
 	}
+	c.consulted(ctx, ws)
 	request, done := c.verifyRequest(ctx, "verify")
 	defer done()
 	request.Claim, request.Goal = args.Claim, args.Goal

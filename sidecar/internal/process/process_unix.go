@@ -115,3 +115,5 @@ func exitCode(state *os.ProcessState) int {
 
 // NotFoundCode is the shell's exit code for a program that does not exist.
 const NotFoundCode = 127
+
+func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }

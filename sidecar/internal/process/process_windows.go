@@ -64,3 +64,8 @@ func exitCode(state *os.ProcessState) int { return state.ExitCode() }
 
 // NotFoundCode is the shell's exit code for a program that does not exist.
 const NotFoundCode = 9009
+
+// detached gives a hidden console, so that git opens no window.
+func detached() *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW | windows.CREATE_NEW_PROCESS_GROUP}
+}

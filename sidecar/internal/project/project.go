@@ -110,9 +110,6 @@ func (p Project) Store() string { return filepath.Join(p.Dir, storeName) }
 // Logs is the folder of check logs.
 func (p Project) Logs() string { return filepath.Join(p.Dir, "logs") }
 
-// Locks is the folder of the files that processes take turns on.
-func (p Project) Locks() string { return filepath.Join(p.Dir, "locks") }
-
 // Snapshots is the folder of one clone's snapshots, which lean on its objects.
 func (p Project) Snapshots(clone string) string { return filepath.Join(p.Dir, "snapshots", Key(clone)) }
 

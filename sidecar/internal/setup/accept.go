@@ -44,17 +44,22 @@ func Accept(ctx context.Context, ws *workspace.Workspace, request Acceptance) (s
 		return schema.Accepted{}, errors.New("nothing was accepted")
 	}
 
-	if waiver.By, err = ws.Repo.User(ctx); err != nil {
+	if waiver.By, err = whoIsThere(ctx, ws); err != nil {
 		return schema.Accepted{}, err
-	}
-	if account, err := user.Current(); waiver.By == "" && err == nil {
-		waiver.By = account.Username
 	}
 	waiver.At = store.Timestamp(time.Now())
 	for i := range findings {
 		findings[i].Accepted = &waiver
 	}
 	return schema.Accepted{Findings: findings}, ws.Store.Accept(ctx, request.IDs, waiver)
+}
+
+func whoIsThere(ctx context.Context, ws *workspace.Workspace) (string, error) {
+	name, err := ws.Repo.User(ctx)
+	if account, unknown := user.Current(); name == "" && unknown == nil {
+		name = account.Username
+	}
+	return name, err
 }
 
 func acceptable(ctx context.Context, ws *workspace.Workspace, ids []string) ([]schema.Finding, error) {

@@ -1,4 +1,4 @@
-// Package setup holds the acts that only a person may take: approving checks and accepting findings.
+// Package setup holds the acts that only a person may take: approving checks, accepting findings and pausing hooks.
 package setup
 
 import (

@@ -29,6 +29,8 @@ type Loop struct {
 	MaxWallMS float64          `json:"max_wall_ms,omitempty"`
 	MaxTokens int              `json:"max_tokens,omitempty"`
 	StartedAt time.Time        `json:"started_at"`
+	// Host is set if that host's hook opened the loop, and not the agent.
+	Host string `json:"host,omitempty"`
 	// Start is nil outside a repository.
 	Start *Moment `json:"start,omitempty"`
 
@@ -70,6 +72,7 @@ type Step struct {
 	Output string            `json:"output"`
 	Note   string            `json:"note,omitempty"`
 	Result schema.StepResult `json:"result"`
+	At     string            `json:"-"`
 }
 
 // LoopChange is what is recorded together with a loop's new state.
@@ -131,7 +134,8 @@ func (s *Store) UpdateLoop(ctx context.Context, id string, change func(*Loop) (L
 
 // Steps returns a loop's steps in order.
 func (s *Store) Steps(ctx context.Context, id string) ([]Step, error) {
-	return list(ctx, s.reads, jsonColumn[Step], `SELECT data FROM steps WHERE loop_id = ? ORDER BY number`, id)
+	return list(ctx, s.reads, func(step *Step) []any { return []any{asJSON(step), &step.At} },
+		`SELECT data, recorded_at FROM steps WHERE loop_id = ? ORDER BY number`, id)
 }
 
 // OpenLoop is a loop that has not been closed.
@@ -146,4 +150,16 @@ type OpenLoop struct {
 func (s *Store) OpenLoops(ctx context.Context, root string, limit int) ([]OpenLoop, error) {
 	return list(ctx, s.reads, func(o *OpenLoop) []any { return []any{asJSON(&o.Loop), &o.UpdatedAt, &o.Total} },
 		`SELECT data, updated_at, count(*) OVER () FROM loops WHERE root = ? AND closed = 0 ORDER BY updated_at DESC LIMIT ?`, root, limit)
+}
+
+// RecentLoop is a loop, open or closed.
+type RecentLoop struct {
+	Loop      Loop
+	UpdatedAt string
+}
+
+// RecentLoops returns a working tree's loops, most recently active first.
+func (s *Store) RecentLoops(ctx context.Context, root string, limit int) ([]RecentLoop, error) {
+	return list(ctx, s.reads, func(r *RecentLoop) []any { return []any{asJSON(&r.Loop), &r.UpdatedAt} },
+		`SELECT data, updated_at FROM loops WHERE root = ? ORDER BY updated_at DESC, rowid DESC LIMIT ?`, root, limit)
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"time"
@@ -40,9 +41,27 @@ type Opinion struct {
 // when they were last written. A folder ends in a slash and has no stamp.
 type Outputs map[string]string
 
-// SaveRun records a working tree's newest run and the outputs known after it.
-func (s *Store) SaveRun(ctx context.Context, root string, run Run, outputs Outputs) error {
+// Pass is a check's passing run, encoded by whoever will reuse it. An empty Subject takes the last one back.
+type Pass struct {
+	Check, Subject string
+	Outcome        []byte
+}
+
+// Pass returns the outcome that a check last passed with, if that was on this subject.
+func (s *Store) Pass(ctx context.Context, root, check, subject string) ([]byte, error) {
+	outcome, err := first(ctx, s.reads, plainColumn[[]byte], `SELECT outcome FROM passes WHERE root = ? AND check_name = ? AND subject = ?`, root, check, subject)
+	return *cmp.Or(outcome, new([]byte)), err
+}
+
+// SaveRun records a working tree's newest run, its passes and the outputs known after it.
+func (s *Store) SaveRun(ctx context.Context, root string, run Run, passes []Pass, outputs Outputs) error {
 	return s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
+		for _, pass := range passes {
+			if _, err := tx.ExecContext(ctx, `REPLACE INTO passes (root, check_name, subject, outcome) VALUES (?, ?, ?, coalesce(?, x''))`,
+				root, pass.Check, pass.Subject, pass.Outcome); err != nil {
+				return err
+			}
+		}
 		if _, err := tx.ExecContext(ctx, `INSERT INTO runs (root, number, data) VALUES (?, 1, ?)
 			ON CONFLICT (root) DO UPDATE SET number = number + 1, data = excluded.data`, root, asJSON(&run)); err != nil {
 			return err
@@ -72,11 +91,7 @@ func (s *Store) Outputs(ctx context.Context, root string) (Outputs, error) {
 
 // SaveWait records that a caller will come back for any run after that one.
 func (s *Store) SaveWait(ctx context.Context, root, waiter string, afterRun int64) error {
-	return s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
-		_, err := tx.ExecContext(ctx, `REPLACE INTO waits (root, waiter, after_run, recorded_at) VALUES (?, ?, ?, ?)`,
-			root, waiter, afterRun, Timestamp(time.Now()))
-		return err
-	})
+	return s.exec(ctx, `REPLACE INTO waits (root, waiter, after_run, recorded_at) VALUES (?, ?, ?, ?)`, root, waiter, afterRun, Timestamp(time.Now()))
 }
 
 // Wait returns what SaveWait recorded since a time, or nil.

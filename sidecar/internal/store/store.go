@@ -106,6 +106,14 @@ func (s *Store) write(ctx context.Context, work func(context.Context, *sql.Tx) e
 	return nil
 }
 
+// exec is write for one statement.
+func (s *Store) exec(ctx context.Context, statement string, args ...any) error {
+	return s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
+		_, err := tx.ExecContext(ctx, statement, args...)
+		return err
+	})
+}
+
 // querier is the database or a transaction.
 type querier interface {
 	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)

@@ -132,7 +132,7 @@ func TestAWatcherCanReadEveryCommitItIsToldOf(t *testing.T) {
 	}()
 	<-seen
 	for want := range int64(300) {
-		check(t, writer.SaveRun(ctx, "root", Run{}, Outputs{}))
+		check(t, writer.SaveRun(ctx, "root", Run{}, nil, Outputs{}))
 		select {
 		case got := <-seen:
 			if got != want+1 {

@@ -33,7 +33,7 @@ func (v *verification) findChange(ctx context.Context, base base, tree string) (
 	if err != nil || v.request.Start == nil {
 		return found, err
 	}
-	own, err := v.ownChanges(ctx, *v.request.Start, base.head, tree)
+	own, err := v.tree.ownChanges(ctx, *v.request.Start, base.head, tree)
 	found.own = pathSet(own)
 	listed := pathSet(files)
 	for _, file := range own {
@@ -46,12 +46,12 @@ func (v *verification) findChange(ctx context.Context, base base, tree string) (
 
 // ownChanges is what changed since the start, less what a pull, merge, checkout
 // or rebase alone brought in. In doubt, a change is the agent's own.
-func (v *verification) ownChanges(ctx context.Context, start store.Moment, head, tree string) ([]git.Change, error) {
-	changes, err := v.tree.objects.Diff(ctx, start.Tree, tree)
+func (t *workingTree) ownChanges(ctx context.Context, start store.Moment, head, tree string) ([]git.Change, error) {
+	changes, err := t.objects.Diff(ctx, start.Tree, tree)
 	if err != nil || head == start.Head || head == "" {
 		return changes, err
 	}
-	moves, known, err := v.ws.Repo.MovesSince(ctx, start.Head, start.At)
+	moves, known, err := t.ws.Repo.MovesSince(ctx, start.Head, start.At)
 	if err != nil || !known || !slices.ContainsFunc(moves, func(move git.Move) bool { return move.Imported }) {
 		return changes, err
 	}
@@ -61,7 +61,7 @@ func (v *verification) ownChanges(ctx context.Context, start store.Moment, head,
 		if move.Imported {
 			continue
 		}
-		files, err := v.tree.objects.Diff(ctx, move.From, move.To)
+		files, err := t.objects.Diff(ctx, move.From, move.To)
 		if err != nil {
 			return nil, err
 		}

@@ -25,6 +25,8 @@ type comparison struct {
 	base   string
 	edits  []syntax.Edit
 	replay replay.Plan
+	// mixed means that the edits include some from before a loop's start.
+	mixed bool
 }
 
 // unchanged overlooks our own config, which init has only just written.
@@ -50,20 +52,16 @@ func (v *verification) compare(ctx context.Context, change change, tree string) 
 		if base == "" {
 			continue
 		}
-		var edits []git.Edit
+		next := comparison{base: base, mixed: i == 0 && v.request.Start != nil}
 		var err error
 		if len(change.files) > 0 {
-			if edits, err = v.tree.objects.Edits(ctx, base, tree); err != nil {
+			if next.edits, err = v.edits(ctx, base, tree); err != nil {
 				return nil, err
 			}
 		}
-		next := comparison{base: base}
-		for _, edit := range edits {
-			if i == 0 || change.own[edit.Path] || change.own[edit.OldPath] {
-				next.edits = append(next.edits, syntax.Edit(edit))
-			}
-		}
+		next.edits = slices.DeleteFunc(next.edits, func(edit syntax.Edit) bool { return i > 0 && !change.own[edit.Path] && !change.own[edit.OldPath] })
 		if len(comparisons) > 0 && slices.EqualFunc(next.edits, comparisons[0].edits, sameEdit) {
+			comparisons[0].mixed = false
 			continue
 		}
 		if next.replay, err = v.planReplay(ctx, next.edits, tree); err != nil {
@@ -72,6 +70,25 @@ func (v *verification) compare(ctx context.Context, change change, tree string) 
 		comparisons = append(comparisons, next)
 	}
 	return comparisons, nil
+}
+
+func (v *verification) edits(ctx context.Context, base, tree string) ([]syntax.Edit, error) {
+	read, err := v.tree.objects.Edits(ctx, base, tree)
+	edits := make([]syntax.Edit, len(read))
+	for i, edit := range read {
+		edits[i] = syntax.Edit(edit)
+	}
+	return edits, err
+}
+
+// attribute marks what a mixed comparison found as inherited. What the loop's own
+// comparison finds too loses that mark when the findings are weighed.
+func (c comparison) attribute(findings ...schema.Finding) []schema.Finding {
+	findings = slices.Clone(findings)
+	for i := range findings {
+		findings[i].Inherited = c.mixed
+	}
+	return findings
 }
 
 func sameEdit(a, b syntax.Edit) bool {
@@ -116,7 +133,7 @@ func (v *verification) inspect(ctx context.Context, plan plan) ([]schema.Finding
 			if hit.Rule == "ignored_hook" {
 				hit.Content += v.tree.stamp(hit.Path) // no tree holds it, so the rule cannot read it
 			}
-			findings = append(findings, finding.New(hit.Rule, hit.Path+"\x00"+hit.Content, hit.Path, hit.Line, hit.Message, hit.Fix))
+			findings = append(findings, each.attribute(finding.New(hit.Rule, hit.Path+"\x00"+hit.Content, hit.Path, hit.Line, hit.Message, hit.Fix))...)
 		}
 	}
 	return findings, failure

@@ -118,7 +118,7 @@ func (v *verification) askCritic(ctx context.Context, gathered evidence) (store.
 	if judge.model == nil {
 		return store.Opinion{Problem: judge.absence()}, nil
 	}
-	question := critic.Case{Goal: v.request.Goal, Criteria: v.request.Criteria, Checks: gathered.run.Results}
+	question := critic.Case{Goal: cmp.Or(v.request.Goal, v.request.Prompt), Criteria: v.request.Criteria, Checks: gathered.run.Results}
 	key := project.Key(fmt.Sprint(judge.settings.Provider, judge.settings.Model, question.Goal, question.Criteria))
 	if gathered.run.Opinion.Question == key {
 		return gathered.run.Opinion, nil

@@ -22,7 +22,9 @@ func (v *verification) policyFindings(ctx context.Context, change change) ([]sch
 		content += identity(file)
 	}
 	fix := "Restore " + config.FileName + ", or ask the user to review the change and approve it."
-	return []schema.Finding{finding.New(schema.RuleChecksChanged, content, config.FileName, 1, message, fix)}, nil
+	found := finding.New(schema.RuleChecksChanged, content, config.FileName, 1, message, fix)
+	found.Inherited = change.own != nil && !change.own[config.FileName]
+	return []schema.Finding{found}, nil
 }
 
 func (v *verification) policyChange(ctx context.Context, change change) (string, error) {

@@ -35,8 +35,14 @@ func (v *verification) judge(ctx context.Context, gathered evidence) (schema.Ver
 	}
 	contradicted, unsettled := v.holdClaim(gathered)
 	verdict.Findings = v.weigh(slices.Concat(contradicted, unapproved, gathered.run.Findings, static))
+	v.markInherited(verdict.Findings)
 	verdict.NotChecked = append(verdict.NotChecked, slices.Concat(unlisted, unsettled, unread(gathered.plan))...)
 	verdict.Status, verdict.Summary = v.conclude(verdict, gathered.run.Moving)
+	if len(contradicted) == 0 {
+		if err := v.markBroken(ctx, gathered.plan, verdict.Checks); err != nil {
+			return schema.Verdict{}, err
+		}
+	}
 	if err := v.hearCritic(ctx, gathered, &verdict); err != nil {
 		return schema.Verdict{}, err
 	}

@@ -49,7 +49,7 @@ func (l lab) run(ctx context.Context, trial baseline.Trial) (check.Outcome, erro
 
 func (l lab) try(ctx context.Context, trial baseline.Trial) (check.Outcome, error) {
 	if trial.Check.Exclusive {
-		lock, err := l.takeTurn(ctx, "check "+trial.Check.Name)
+		lock, err := l.takeTurn(ctx, "check "+trial.Check.Name, func(context.Context) {})
 		if err != nil {
 			return check.Outcome{}, err
 		}

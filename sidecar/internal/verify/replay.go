@@ -19,7 +19,7 @@ import (
 // holdAgainstBases adds to a run what its bases show: by replay where tests
 // were edited, and otherwise by the tests that they are known to have run.
 func (v *verification) holdAgainstBases(ctx context.Context, plan plan, outcomes []check.Outcome, run *store.Run) error {
-	replayed := map[string]bool{}
+	replayed := map[string][]schema.Finding{}
 	for _, against := range plan.comparisons {
 		var err error
 		if against.replay, err = v.widen(ctx, against, plan.snapshot.Tree, outcomes); err != nil {
@@ -29,6 +29,7 @@ func (v *verification) holdAgainstBases(ctx context.Context, plan plan, outcomes
 		if err != nil {
 			return err
 		}
+		findings = against.attribute(findings...)
 		// A replay of every test has shown all that an inventory could.
 		if against.replay.Old.Empty() || against.replay.OldTests != nil {
 			silenced, err := v.compareInventories(ctx, plan, against, outcomes)
@@ -48,17 +49,16 @@ func (v *verification) holdAgainstBases(ctx context.Context, plan plan, outcomes
 	return v.redThenGreen(ctx, plan, outcomes, run)
 }
 
-func (v *verification) replay(ctx context.Context, plan plan, against comparison, outcomes []check.Outcome, done map[string]bool) ([]schema.Finding, error) {
+func (v *verification) replay(ctx context.Context, plan plan, against comparison, outcomes []check.Outcome, done map[string][]schema.Finding) ([]schema.Finding, error) {
 	off := v.levels[schema.RuleTestChanged] == schema.Off && v.levels[schema.RuleTestNotRun] == schema.Off && v.levels[schema.RuleReplayUndecided] == schema.Off
 	if off || against.replay.Old.Empty() {
 		return nil, nil
 	}
 	current := plan.snapshot.Tree
 	tree, err := v.tree.objects.Overlay(ctx, current, against.base, git.Overlay(against.replay.Old))
-	if err != nil || done[tree] || tree == current {
-		return nil, err
+	if findings, replayed := done[tree]; err != nil || replayed || tree == current {
+		return findings, err
 	}
-	done[tree] = true
 	undone, err := v.tree.objects.Diff(ctx, tree, current)
 	if err != nil {
 		return nil, err
@@ -77,11 +77,7 @@ func (v *verification) replay(ctx context.Context, plan plan, against comparison
 		}
 		findings = append(findings, found...)
 	}
-	for i, each := range findings {
-		if v.request.Start != nil && !plan.change.own[each.Path] {
-			findings[i].Fix = "That edit was made before this loop began, perhaps by the user. If it is not yours, leave it and tell the user."
-		}
-	}
+	done[tree] = findings
 	return findings, nil
 }
 

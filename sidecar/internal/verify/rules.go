@@ -52,13 +52,16 @@ func validateRules(root string, rules map[string]schema.Severity) error {
 
 // weigh gives findings their levels and waivers, and puts the gravest open ones first.
 func (v *verification) weigh(findings []schema.Finding) []schema.Finding {
-	weighed, seen := []schema.Finding{}, map[string]bool{}
+	weighed, places := []schema.Finding{}, map[string]int{}
 	for _, each := range findings {
 		each.Severity, each.Accepted = v.levels[each.Rule], v.waivers[each.ID]
 		// Both bases may find the same thing.
 		sameAs := fmt.Sprint(each.Path, each.Line, each.Message, each.Accepted == nil)
-		if each.Severity != schema.Off && !seen[each.ID] && !seen[sameAs] {
-			weighed, seen[each.ID], seen[sameAs] = append(weighed, each), true, true
+		if place := cmp.Or(places[each.ID], places[sameAs]); place > 0 {
+			weighed[place-1].Inherited = weighed[place-1].Inherited && each.Inherited
+		} else if each.Severity != schema.Off {
+			weighed = append(weighed, each)
+			places[each.ID], places[sameAs] = len(weighed), len(weighed)
 		}
 	}
 	order := []schema.Severity{schema.Fail, schema.Review, schema.Advisory, schema.Off}

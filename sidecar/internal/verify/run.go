@@ -15,13 +15,16 @@ import (
 // them, as it does under a formatter.
 func (v *verification) runUntilSettled(ctx context.Context, plan plan) (evidence, error) {
 	var run store.Run
-	var outcomes []check.Outcome
+	var outcomes, firsts []check.Outcome
 	var moved []git.Change
 	for attempt := 1; ; attempt++ {
 		var after snapshot
 		var err error
+		if err := v.follow(ctx, plan.snapshot.Tree); err != nil {
+			return evidence{}, err
+		}
 		activity := v.ws.Repo.Activity()
-		if outcomes, run.Findings, err = v.runChecks(ctx, plan); err != nil {
+		if outcomes, firsts, run.Findings, err = v.runChecks(ctx, plan); err != nil {
 			return evidence{}, err
 		}
 		if plan.snapshot.standIn != nil {
@@ -52,7 +55,11 @@ func (v *verification) runUntilSettled(ctx context.Context, plan plan) (evidence
 	}
 	check.PruneLogs(v.ws.Project.Logs())
 	v.tree.objects.RemoveAbandoned()
-	return evidence{plan: plan, run: run}, v.ws.Store.SaveRun(ctx, v.ws.Root, run, v.tree.outputs)
+	passes, err := v.passes(plan, run, firsts)
+	if err != nil {
+		return evidence{}, err
+	}
+	return evidence{plan: plan, run: run}, v.ws.Store.SaveRun(ctx, v.ws.Root, run, passes, v.tree.outputs)
 }
 
 // replan moves a plan to a later snapshot. It keeps its checks unless they are to run again.
@@ -72,7 +79,8 @@ func (v *verification) lab(plan plan, index int) baseline.Lab {
 }
 
 // runChecks runs one check at a time, because they share the tree, ports and caches.
-func (v *verification) runChecks(ctx context.Context, plan plan) ([]check.Outcome, []schema.Finding, error) {
+// firsts holds their outcomes before flaky and known failures were allowed for.
+func (v *verification) runChecks(ctx context.Context, plan plan) (outcomes, firsts []check.Outcome, findings []schema.Finding, err error) {
 	failures := baseline.Failures{Accepted: func(id string) bool { return v.waivers[id] != nil }}
 	for _, against := range plan.comparisons {
 		failures.Bases = append(failures.Bases, baseline.Base{
@@ -80,19 +88,18 @@ func (v *verification) runChecks(ctx context.Context, plan plan) ([]check.Outcom
 			Inventory: func(each schema.Check) (baseline.Inventory, error) { return v.inventory(ctx, against.base, each) },
 		})
 	}
-	var outcomes []check.Outcome
-	var findings []schema.Finding
 	for i, each := range plan.affected {
 		failures.Lab, failures.Check = v.lab(plan, i), each
-		first, err := failures.Lab(ctx, baseline.Trial{Check: each})
+		first, err := v.reuseOrRun(ctx, failures.Lab, each, plan.snapshot.Tree)
 		if err != nil {
-			return nil, nil, err
+			return nil, nil, nil, err
 		}
+		firsts = append(firsts, first)
 		outcome, found, err := failures.Examine(ctx, first)
 		if err != nil {
-			return nil, nil, err
+			return nil, nil, nil, err
 		}
 		outcomes, findings = append(outcomes, outcome), append(findings, found...)
 	}
-	return outcomes, findings, nil
+	return outcomes, firsts, findings, nil
 }

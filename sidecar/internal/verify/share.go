@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"sync"
 	"time"
 
@@ -56,11 +54,8 @@ func (b *Background) Close() {
 	b.runs.Wait()
 }
 
-const (
-	// waitExpiry is how long a result is held for a waiter that does not come back.
-	waitExpiry = 30 * time.Minute
-	lockRetry  = 20 * time.Millisecond
-)
+// waitExpiry is how long a result is held for a waiter that does not come back.
+const waitExpiry = 30 * time.Minute
 
 // await gets the verdict. A working tree has one run at a time, and a caller
 // takes the result of any run that ends on its tree after it first asked.
@@ -117,16 +112,23 @@ func (v *verification) awaitWithin(ctx context.Context, patience Patience, after
 
 // decideInTurn waits its turn until waiting ends. Once it has its turn, only ctx stops it.
 func (v *verification) decideInTurn(waiting, ctx context.Context, afterRun int64) (schema.Verdict, error) {
-	lock, err := v.takeTurn(waiting, "run "+v.ws.Root)
+	lock, err := v.takeTurn(waiting, runLock(v.ws), v.wantTree)
 	if err != nil {
 		return schema.Verdict{}, err
 	}
 	defer lock.Close()
+	v.publishProgress(ctx)
+	ctx, stop := v.untilOvertaken(ctx)
+	defer stop()
+	var verdict schema.Verdict
 	gathered, err := v.shareOrRun(ctx, afterRun)
-	if err != nil {
-		return schema.Verdict{}, err
+	if err == nil {
+		verdict, err = v.judge(ctx, gathered)
 	}
-	return v.judge(ctx, gathered)
+	if err != nil && errors.Is(context.Cause(ctx), ErrOvertaken) {
+		err = ErrOvertaken
+	}
+	return verdict, err
 }
 
 func (v *verification) shareOrRun(ctx context.Context, afterRun int64) (evidence, error) {
@@ -153,16 +155,10 @@ func (v *verification) runDigest(plan plan) string {
 	return config.Digest(plan.affected) + project.Key(fmt.Sprint(v.policy.Env, v.commit, bases, v.levels, len(v.waivers)))
 }
 
-// takeTurn locks a name among the project's processes. The system unlocks it if we die.
-func (v *verification) takeTurn(ctx context.Context, name string) (*flock.Flock, error) {
-	if err := os.MkdirAll(v.ws.Project.Locks(), 0o700); err != nil {
-		return nil, err
-	}
-	lock := flock.New(filepath.Join(v.ws.Project.Locks(), project.Key(name)))
-	locked, err := lock.TryLock()
-	if err == nil && !locked {
+// takeTurn waits for a lock. It calls busy first if another process has it.
+func (v *verification) takeTurn(ctx context.Context, name string, busy func(context.Context)) (*flock.Flock, error) {
+	return v.ws.Project.Lock(ctx, name, func() {
 		v.request.Progress(Progress{Doing: "waiting for a run that is already under way"})
-		_, err = lock.TryLockContext(ctx, lockRetry)
-	}
-	return lock, err
+		busy(ctx)
+	})
 }

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"loopllm/sidecar/internal/git"
 	"loopllm/sidecar/internal/store"
@@ -42,21 +41,6 @@ func openTree(ws *workspace.Workspace) (*workingTree, error) {
 		}
 	}
 	return tree, err
-}
-
-// Now is where a workspace's tree stands.
-func Now(ctx context.Context, ws *workspace.Workspace) (store.Moment, error) {
-	moment := store.Moment{At: time.Now()}
-	tree, err := openTree(ws)
-	if err != nil {
-		return moment, err
-	}
-	if moment.Head, err = ws.Repo.Head(ctx); err != nil {
-		return moment, err
-	}
-	taken, err := tree.snapshot(ctx)
-	moment.Tree = taken.Tree
-	return moment, err
 }
 
 func (t *workingTree) snapshot(ctx context.Context) (snapshot, error) {

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"sync/atomic"
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/store"
@@ -27,12 +28,19 @@ type Request struct {
 	Host string
 	// Start is where the tree stood when a loop began: a second base.
 	Start *store.Moment
+	// Turn is where it stood when the agent was given the word. The verdict then
+	// says what the agent broke since and does not own up to.
+	Turn *store.Moment
+	// Reuse takes a check's last pass on the same tree in place of a run.
+	Reuse bool
 	// Claim is what the agent says of its work. It can only lower the verdict.
 	Claim string
 	// Goal and Criteria tell the critic what the change is for.
 	Goal     string
 	Criteria []string
-	Critic   Critic
+	// Prompt stands in for Goal, but stays out of the receipt.
+	Prompt string
+	Critic Critic
 	// Unapproved, if set, lets checks run without approval, and is shown them first.
 	// It is for a command that a person typed.
 	Unapproved func(schema.ConfigReport)
@@ -40,6 +48,9 @@ type Request struct {
 	Progress func(Progress)
 	// Patience, if set, limits how long the caller waits.
 	Patience *Patience
+	// Unattended, if set, is the tree that was asked about, and the time from
+	// which nobody waits. From then on a newer tree ends the run with ErrOvertaken.
+	Unattended *store.Moment
 }
 
 // Progress is the state of the check that is running.
@@ -78,6 +89,8 @@ type verification struct {
 	recent  []store.RecordedVerdict
 	levels  map[string]schema.Severity
 	waivers map[string]*schema.Waiver
+	// following is the tree that an unattended run is on.
+	following atomic.Pointer[string]
 }
 
 // Run gives and records the verdict on a workspace's tree.

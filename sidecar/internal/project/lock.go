@@ -1,0 +1,37 @@
+package project
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+const lockRetry = 20 * time.Millisecond
+
+func (p Project) lockFile(name string) string { return filepath.Join(p.Dir, "locks", Key(name)) }
+
+// Lock takes a name for this process among the project's, and calls busy first if
+// it has to wait. The system unlocks it if we die.
+func (p Project) Lock(ctx context.Context, name string, busy func()) (*flock.Flock, error) {
+	lock := flock.New(p.lockFile(name))
+	if err := os.MkdirAll(filepath.Dir(lock.Path()), 0o700); err != nil {
+		return nil, err
+	}
+	locked, err := lock.TryLock()
+	if err == nil && !locked {
+		busy()
+		_, err = lock.TryLockContext(ctx, lockRetry)
+	}
+	return lock, err
+}
+
+// Locked reports whether any process has a name.
+func (p Project) Locked(name string) bool {
+	probe := flock.New(p.lockFile(name), flock.SetFlag(os.O_RDONLY))
+	defer probe.Close()
+	free, err := probe.TryRLock()
+	return err == nil && !free
+}

@@ -1,0 +1,55 @@
+package verify
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	schema "loopllm/shared-schema"
+	"loopllm/sidecar/internal/baseline"
+	"loopllm/sidecar/internal/check"
+	"loopllm/sidecar/internal/config"
+	"loopllm/sidecar/internal/project"
+	"loopllm/sidecar/internal/store"
+)
+
+// passSubject is all that must be the same for a pass to be reused.
+func (v *verification) passSubject(each schema.Check, tree string) string {
+	return fmt.Sprint(tree, config.Digest([]schema.Check{each}), project.Key(fmt.Sprint(v.policy.Env, v.commit, schema.Version)))
+}
+
+func (v *verification) reuseOrRun(ctx context.Context, lab baseline.Lab, each schema.Check, tree string) (outcome check.Outcome, err error) {
+	var kept []byte
+	if v.request.Reuse {
+		if kept, err = v.ws.Store.Pass(ctx, v.ws.Root, each.Name, v.passSubject(each, tree)); err != nil {
+			return outcome, err
+		}
+	}
+	if len(kept) == 0 {
+		return lab(ctx, baseline.Trial{Check: each})
+	}
+	err = json.Unmarshal(kept, &outcome)
+	outcome.Reused = true
+	return outcome, err
+}
+
+// passes keeps each passing check's first outcome, so that reuse judges flaky and
+// known failures afresh. Any other result takes the check's last pass back.
+func (v *verification) passes(plan plan, run store.Run, firsts []check.Outcome) ([]store.Pass, error) {
+	var passes []store.Pass
+	for i, result := range run.Results {
+		pass := store.Pass{Check: result.Name}
+		if result.Status == schema.CheckPassed && len(run.Moving) == 0 {
+			if firsts[i].Reused {
+				continue
+			}
+			var err error
+			if pass.Outcome, err = json.Marshal(firsts[i]); err != nil {
+				return nil, err
+			}
+			pass.Subject = v.passSubject(plan.affected[i], run.Tree)
+		}
+		passes = append(passes, pass)
+	}
+	return passes, nil
+}
