@@ -30,11 +30,12 @@ const (
 
 // FileChange is one of a host's files.
 type FileChange struct {
-	Path   string     `json:"path"`
-	Holds  []string   `json:"holds" jsonschema:"What of ours belongs in it: server, hooks or rules."`
-	Action FileAction `json:"action"`
-	Reason string     `json:"reason,omitempty" jsonschema:"Why it was kept, or failed."`
-	Diff   string     `json:"diff,omitempty" jsonschema:"The edit, under --dry-run."`
+	Path    string     `json:"path"`
+	Holds   []string   `json:"holds" jsonschema:"What of ours belongs in it: server, hooks or rules."`
+	Action  FileAction `json:"action"`
+	Reason  string     `json:"reason,omitempty" jsonschema:"Why it was kept, or failed."`
+	Diff    string     `json:"diff,omitempty" jsonschema:"The edit, under --dry-run."`
+	Content string     `json:"content,omitempty" jsonschema:"What to merge into it, under --print."`
 }
 
 // Host is an agent host on this machine.

@@ -21,6 +21,8 @@ const commands = [
   { line: "audit", exit: 0, schema: readSchema("Audit") },
   { line: "audit-gate --since HEAD --require-verified", exit: 1, schema: readSchema("Gate") },
   { line: "report", exit: 0, schema: readSchema("Report") },
+  { line: "install-mcp --ide cursor,codex", exit: 0, schema: readSchema("InstallReport") },
+  { line: "uninstall-mcp", exit: 0, schema: readSchema("InstallReport") },
   { line: "verify --no-such-flag", exit: 2, schema: readSchema("ErrorReport") },
 ];
 const withoutJSON = ["help", "hook", "mcp-server"];

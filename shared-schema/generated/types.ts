@@ -275,6 +275,8 @@ export interface FileChange {
   reason?: string;
   /** The edit, under --dry-run. */
   diff?: string;
+  /** What to merge into it, under --print. */
+  content?: string;
 }
 
 export interface Finding {

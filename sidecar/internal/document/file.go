@@ -1,0 +1,136 @@
+package document
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/natefinch/atomic"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+)
+
+// MaxBytes is the size of the largest file that is read.
+const MaxBytes = 64 << 20
+
+// ErrChanged means that another program wrote the file after it was read.
+var ErrChanged = errors.New("another program keeps rewriting it")
+
+// File is a text file as it was read.
+type File struct {
+	// Path has no symbolic links, so that writing leaves them in place.
+	Path   string
+	Exists bool
+	// Text has no byte order mark.
+	Text  string
+	UTF16 bool
+
+	raw      []byte
+	mark     string
+	encoding encoding.Encoding
+}
+
+// Read reads a file that need not exist.
+func Read(path string) (File, error) {
+	file := File{Path: Resolve(path), encoding: encoding.Nop}
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return file, nil
+	case err != nil:
+		return file, cause(err)
+	case !info.Mode().IsRegular():
+		return file, errors.New("not a regular file")
+	case info.Size() > MaxBytes:
+		return file, fmt.Errorf("larger than %d MiB", MaxBytes>>20)
+	}
+	if file.raw, err = os.ReadFile(file.Path); err != nil {
+		return file, cause(err)
+	}
+	file.Exists = true
+	for mark, encoding := range map[string]encoding.Encoding{
+		"\xef\xbb\xbf": encoding.Nop,
+		"\xff\xfe":     unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM),
+		"\xfe\xff":     unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
+	} {
+		if bytes.HasPrefix(file.raw, []byte(mark)) {
+			file.mark, file.encoding, file.UTF16 = mark, encoding, len(mark) == 2
+		}
+	}
+	file.Text, err = file.encoding.NewDecoder().String(string(file.raw[len(file.mark):]))
+	if err != nil || !bytes.Equal(file.encode(file.Text), file.raw) || bytes.ContainsRune([]byte(file.Text), 0) {
+		return file, errors.New("not UTF-8 or UTF-16 text")
+	}
+	return file, nil
+}
+
+// Resolve follows symbolic links, also to what does not exist yet.
+func Resolve(path string) string { return resolve(path, 0) }
+
+func resolve(path string, hops int) string {
+	const maxHops = 40
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	if filepath.Dir(path) == path || hops > maxHops {
+		return path
+	}
+	dir := resolve(filepath.Dir(path), hops)
+	path = filepath.Join(dir, filepath.Base(path))
+	target, err := os.Readlink(path)
+	if err != nil {
+		return path
+	}
+	if !filepath.IsAbs(target) {
+		target = filepath.Join(dir, target)
+	}
+	return resolve(target, hops+1)
+}
+
+func (f File) encode(text string) []byte {
+	encoded, _ := f.encoding.NewEncoder().String(text) // Read has tried it
+	return []byte(f.mark + encoded)
+}
+
+// Writable is an error for a file that is marked read-only, which a rename would get past.
+func (f File) Writable() error {
+	if info, err := os.Stat(f.Path); err == nil && info.Mode().Perm()&0o200 == 0 {
+		return errors.New("it is read-only")
+	}
+	return nil
+}
+
+// Write replaces the text atomically, in the file's own encoding and mode. A new file is owner-only.
+func (f File) Write(text string) error {
+	encoded := f.encode(text)
+	if err := f.stillAsRead(); err != nil {
+		return err
+	}
+	return atomic.WriteFile(f.Path, bytes.NewReader(encoded))
+}
+
+// Delete removes the file.
+func (f File) Delete() error {
+	if err := f.stillAsRead(); err != nil {
+		return err
+	}
+	return cause(os.Remove(f.Path))
+}
+
+func (f File) stillAsRead() error {
+	if now, err := os.ReadFile(f.Path); (err == nil) != f.Exists || !bytes.Equal(now, f.raw) {
+		return ErrChanged
+	}
+	return f.Writable()
+}
+
+// cause drops the path, which the caller names.
+func cause(err error) error {
+	if failed := (*fs.PathError)(nil); errors.As(err, &failed) {
+		return failed.Err
+	}
+	return err
+}
