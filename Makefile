@@ -5,6 +5,7 @@ ACTIONLINT_VERSION := v1.7.12
 ACTIONLINT := .tools/actionlint-$(ACTIONLINT_VERSION)
 # Installed once, and again when the lock file changes.
 NODE_MODULES := node_modules/.package-lock.json
+AGENT_CLIS := .tools/agent-clis/node_modules/.package-lock.json
 
 export CGO_ENABLED := 0
 
@@ -20,7 +21,7 @@ test: build $(NODE_MODULES)
 	go test ./...
 	npx vitest run --project contract
 
-e2e: build $(NODE_MODULES)
+e2e: build $(NODE_MODULES) $(AGENT_CLIS)
 	npx vitest run --project e2e
 
 # Cheats and honest changes, through the binary and real runners.
@@ -54,6 +55,13 @@ package:
 
 $(NODE_MODULES): package-lock.json
 	npm ci --ignore-scripts
+	@touch $@
+
+# The agent CLIs take 1 GB, so only the end-to-end tests install them.
+$(AGENT_CLIS): scripts/e2e/hosts/clis/package.json scripts/e2e/hosts/clis/package-lock.json
+	mkdir -p .tools/agent-clis
+	cp $^ .tools/agent-clis
+	cd .tools/agent-clis && npm ci --ignore-scripts
 	@touch $@
 
 $(GOLANGCI):
