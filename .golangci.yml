@@ -31,7 +31,7 @@ linters:
           deny: [{ pkg: loopllm/sidecar, desc: wire types depend on nothing }]
         ground:
           list-mode: lax
-          files: ["**/internal/{git,store,config,project,process,textfile,llm,document}/**", "!$test"]
+          files: ["**/internal/{git,store,config,project,process,textfile,llm,document,plain}/**", "!$test"]
           deny: [{ pkg: loopllm/sidecar, desc: ground packages know no verdict rules }]
           allow: [loopllm/sidecar/internal/process, loopllm/sidecar/internal/textfile]
         evidence:
@@ -91,6 +91,7 @@ linters:
             - loopllm/sidecar/internal/loop
             - loopllm/sidecar/internal/mcpserver
             - loopllm/sidecar/internal/memory
+            - loopllm/sidecar/internal/plain
             - loopllm/sidecar/internal/prompt
             - loopllm/sidecar/internal/refine
             - loopllm/sidecar/internal/rpcserver

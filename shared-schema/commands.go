@@ -12,6 +12,7 @@ type StatusReport struct {
 	Approved  bool     `json:"approved"`
 	Verdict   *Verdict `json:"verdict,omitempty"`
 	VerdictAt string   `json:"verdict_at,omitempty"`
+	Running   *Running `json:"running,omitempty"`
 }
 
 // Paths is the output of `loopllm paths --json`.

@@ -700,6 +700,7 @@ export interface StatusReport {
   approved: boolean;
   verdict?: Verdict;
   verdict_at?: string;
+  running?: Running;
 }
 
 export interface StepResult extends Verdict {
@@ -808,4 +809,36 @@ export interface Tools {
   loopllm_recall: { args: RecallArgs; result: Recalled };
   loopllm_run_status: { args: RunStatusArgs; result: RunStatus };
   loopllm_verify: { args: VerifyArgs; result: VerifyResult };
+}
+
+/** Methods of `loopllm rpc`, by name. */
+export interface EditorRequests {
+  "person/confirm": { params: Question; result: Answer };
+  "model/complete": { params: CompletionArgs; result: Text };
+}
+
+/** Methods of `loopllm rpc`, by name. */
+export interface Notifications {
+  "project/changed": { params: Board };
+  "project/touch": { params: TouchArgs };
+}
+
+/** Methods of `loopllm rpc`, by name. */
+export interface Requests {
+  "initialize": { params: InitializeArgs; result: VersionReport };
+  "project/open": { params: OpenArgs; result: Board };
+  "project/close": { params: RootArgs; result: Done };
+  "loop/get": { params: LoopArgs; result: LoopDetail };
+  "verify/run": { params: RootArgs; result: Verdict };
+  "checks/approve": { params: RootArgs; result: ConfigReport };
+  "finding/accept": { params: AcceptArgs; result: Accepted };
+  "hooks/pause": { params: PauseArgs; result: HookState };
+  "file/base": { params: BaseFileArgs; result: Text };
+  "audit/report": { params: RootArgs; result: Text };
+  "audit/export": { params: RootArgs; result: Exported };
+  "dashboard/get": { params: RootArgs; result: Dashboard };
+  "episodes/search": { params: SearchArgs; result: Recalled };
+  "hosts/list": { params: Done; result: Hosts };
+  "hosts/install": { params: InstallArgs; result: InstallReport };
+  "critic/choose": { params: CriticArgs; result: Done };
 }

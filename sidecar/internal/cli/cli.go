@@ -85,7 +85,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.auditCommand(), a.gateCommand(),
 		a.installCommand(), a.uninstallCommand(),
 		a.hookCommand(), a.pauseCommand(), a.resumeCommand(),
-		a.mcpServerCommand(), a.pathsCommand(), a.configCommand(), a.versionCommand(), a.completionCommand(),
+		a.mcpServerCommand(), a.rpcCommand(), a.pathsCommand(), a.configCommand(), a.versionCommand(), a.completionCommand(),
 	)
 	return root
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	schema "loopllm/shared-schema"
+	"loopllm/sidecar/internal/setup"
 )
 
 const (
@@ -162,6 +163,9 @@ func (s *screen) notes(notes []string) {
 }
 
 func (s *screen) status(report schema.StatusReport) {
+	if report.Running != nil {
+		s.printf("A run is under way: %s.\n", inline(report.Running.Doing))
+	}
 	if !report.Fresh {
 		s.printf("%s  %s Run `loopllm verify`.\n", s.paint(yellow, string(report.Status)), inline(report.Summary))
 		return
@@ -189,7 +193,7 @@ func (s *screen) checks(checks []schema.Check) {
 	}
 	for _, check := range checks {
 		s.printf("  %s  %s\n", s.paint(bold, fmt.Sprintf("%-*s", width, check.Name)), inline(check.Run))
-		if details := checkDetails(check); details != "" {
+		if details := setup.Details(check); details != "" {
 			s.printf("  %*s  %s\n", width, "", s.paint(dim, details))
 		}
 	}
@@ -199,27 +203,4 @@ func (s *screen) rules(levels map[string]schema.Severity) {
 	for _, rule := range slices.Sorted(maps.Keys(levels)) {
 		s.printf("  rule %s: %s\n", inline(rule), levels[rule])
 	}
-}
-
-func checkDetails(check schema.Check) string {
-	var details []string
-	add := func(label, value string) {
-		if value != "" {
-			details = append(details, label+" "+value)
-		}
-	}
-	add("in", check.Dir)
-	if check.Kind == schema.KindCommand {
-		add("by", "exit code")
-	}
-	for _, name := range slices.Sorted(maps.Keys(check.Env)) {
-		add("with", name+"="+check.Env[name])
-	}
-	add("for changes to", strings.Join(check.Paths, ", "))
-	add("report", check.Report)
-	add("time-out", check.Timeout)
-	if check.Exclusive {
-		add("one", "at a time")
-	}
-	return strings.Join(details, "; ")
 }

@@ -3,11 +3,11 @@ package cli
 import (
 	"fmt"
 	"os"
-	"strconv"
 	"strings"
-	"unicode"
 
 	"golang.org/x/term"
+
+	"loopllm/sidecar/internal/plain"
 )
 
 // screen is an output stream that may be a terminal.
@@ -47,19 +47,7 @@ func (s *screen) paint(style style, text string) string {
 	return "\x1b[" + string(style) + "m" + inline(text) + "\x1b[0m"
 }
 
-// inline spells out control characters, so that a name or a command from the
-// repository cannot move the cursor, fake a line or reorder what a person approves.
-func inline(text string) string {
-	var safe strings.Builder
-	for _, r := range text {
-		if r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
-			safe.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		} else {
-			safe.WriteRune(r)
-		}
-	}
-	return safe.String()
-}
+func inline(text string) string { return plain.Inline(text) }
 
 // block is inline for text of several lines.
 func block(text string) string { return indent("", text) }

@@ -117,7 +117,7 @@ func (p *person) consent() setup.Consent {
 		return setup.Consent{}
 	}
 	return setup.Consent{Ask: p.review, Enrol: func() (bool, error) {
-		return p.confirm("List your key under signers, so that the CI gate accepts your receipts?", true)
+		return p.confirm(setup.EnrolQuestion, true)
 	}}
 }
 
@@ -145,7 +145,7 @@ func (p *person) review(proposal setup.Proposal) (bool, error) {
 	for _, variable := range proposal.NewEnv {
 		s.printf("They will run with this terminal's %s\n", inline(variable))
 	}
-	return p.confirm("Let agents run these commands on this machine?", false)
+	return p.confirm(setup.ApprovalQuestion, false)
 }
 
 func (p *person) confirm(question string, byDefault bool) (bool, error) {

@@ -43,7 +43,7 @@ func (a *app) verifyCommand() *cobra.Command {
 type criticFlags struct{ provider, model string }
 
 func (c *criticFlags) addTo(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&c.provider, "provider", "", "the critic: agent, ollama, openrouter, openai, command, none, or a `URL` that speaks OpenAI's API")
+	cmd.Flags().StringVar(&c.provider, "provider", "", "the critic: agent, ollama, openrouter, openai, command, editor, none, or a `URL` that speaks OpenAI's API")
 	cmd.Flags().StringVar(&c.model, "model", "", "the `NAME` of the critic's model")
 }
 

@@ -17,6 +17,8 @@ type Objects struct {
 	repo *Repo
 	dir  string
 	git  client
+	// namesOnly keeps snapshots from storing the content of files.
+	namesOnly bool
 }
 
 // Objects lays dir over the repository's objects, creating it if needed.
@@ -29,6 +31,13 @@ func (r *Repo) Objects(dir string) (*Objects, error) {
 	alternate := `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(r.objects) + `"`
 	git := r.git.withEnv("GIT_OBJECT_DIRECTORY="+objects, "GIT_ALTERNATE_OBJECT_DIRECTORIES="+alternate)
 	return &Objects{repo: r, dir: dir, git: git}, nil
+}
+
+// NamesOnly gives snapshots that can be compared but not read, since they copy no file.
+func (o *Objects) NamesOnly() *Objects {
+	light := *o
+	light.namesOnly = true
+	return &light
 }
 
 // Change is one path that differs between two trees.

@@ -95,6 +95,19 @@ func (r *Repo) Ignored(ctx context.Context) ([]string, error) {
 	return r.git.records(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
 }
 
+// WithoutIgnored drops the paths, relative to the root, that git ignores.
+func (r *Repo) WithoutIgnored(ctx context.Context, paths []string) ([]string, error) {
+	if len(paths) == 0 {
+		return nil, nil
+	}
+	out, err := r.git.pipe(ctx, "./"+strings.Join(paths, "\x00./")+"\x00", "check-ignore", "-z", "--stdin")
+	if err != nil && !isAbsent(err) {
+		return nil, err
+	}
+	ignored := strings.Split(out, "\x00")
+	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return slices.Contains(ignored, "./"+path) }), nil
+}
+
 // User is who git says is at the keyboard, or "".
 func (r *Repo) User(ctx context.Context) (string, error) {
 	name, err := r.git.lookUp(ctx, "config", "user.name")

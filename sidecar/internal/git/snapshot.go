@@ -53,7 +53,11 @@ func (o *Objects) snapshot(ctx context.Context, prefix string, leaveOut func(str
 	if err := index.update(ctx, found.deleted, "--force-remove"); err != nil {
 		return Snapshot{}, err
 	}
-	if err := index.update(ctx, found.changed, "--add", "--remove", "--replace"); err != nil {
+	flags := []string{"--add", "--remove", "--replace"}
+	if o.namesOnly {
+		flags = append(flags, "--info-only")
+	}
+	if err := index.update(ctx, found.changed, flags...); err != nil {
 		return Snapshot{}, err
 	}
 	inSubmodules, err := o.foldSubmodules(ctx, index, prefix, leaveOut)

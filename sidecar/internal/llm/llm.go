@@ -35,6 +35,7 @@ const (
 	ProviderOpenRouter = "openrouter"
 	ProviderOpenAI     = "openai"
 	ProviderCommand    = "command"
+	ProviderEditor     = "editor"
 )
 
 // maxReplyBytes bounds what is read from any provider.
@@ -73,8 +74,10 @@ func builder(provider string) (func(Settings) (Model, error), error) {
 		return newOpenAI, nil
 	case provider == ProviderCommand:
 		return newCommand, nil
+	case provider == ProviderEditor:
+		return newEditor, nil
 	}
-	return nil, fmt.Errorf("unknown provider %q: use agent, none, ollama, openrouter, openai, command or an http(s) URL", provider)
+	return nil, fmt.Errorf("unknown provider %q: use agent, none, ollama, openrouter, openai, command, editor or an http(s) URL", provider)
 }
 
 func isURL(provider string) bool {

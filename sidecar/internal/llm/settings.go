@@ -39,12 +39,14 @@ type Settings struct {
 	// KeyEnv names the environment variable that holds the key.
 	KeyEnv  string `yaml:"key_env"`
 	Command string `yaml:"command"`
+
+	home string
 }
 
 // LoadSettings reads home's config.yml, then the environment, then the flags.
 // An empty flag was not given.
 func LoadSettings(home, providerFlag, modelFlag string) (Settings, error) {
-	settings := Settings{Timeout: DefaultTimeout, TokenBudget: DefaultTokenBudget}
+	settings := Settings{Timeout: DefaultTimeout, TokenBudget: DefaultTokenBudget, home: home}
 	path := filepath.Join(home, "config.yml")
 	if err := settings.readFile(path); err != nil {
 		return Settings{}, fmt.Errorf("%s: %w", path, err)

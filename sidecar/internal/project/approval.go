@@ -36,8 +36,11 @@ type approvalFile struct {
 	CloneBorn int64 `json:"clone_born"`
 }
 
+// Approvals is the folder of every clone's approval.
+func (h Home) Approvals() string { return filepath.Join(string(h), "approvals") }
+
 func (h Home) approvalPath(clone string) string {
-	return filepath.Join(string(h), "approvals", Key(clone)+".json")
+	return filepath.Join(h.Approvals(), Key(clone)+".json")
 }
 
 // Approval returns the approval of the clone with that git folder, or nil.

@@ -41,7 +41,7 @@ func Accept(ctx context.Context, ws *workspace.Workspace, request Acceptance) (s
 	if yes, err := request.Ask(findings); err != nil {
 		return schema.Accepted{}, err
 	} else if !yes {
-		return schema.Accepted{}, errors.New("nothing was accepted")
+		return schema.Accepted{}, fmt.Errorf("nothing was accepted: %w", ErrDeclined)
 	}
 
 	if waiver.By, err = whoIsThere(ctx, ws); err != nil {
@@ -62,6 +62,9 @@ func whoIsThere(ctx context.Context, ws *workspace.Workspace) (string, error) {
 	return name, err
 }
 
+// CanAccept reports whether a person can waive a finding.
+func CanAccept(finding schema.Finding) bool { return finding.Rule != schema.RuleFalseClaim }
+
 func acceptable(ctx context.Context, ws *workspace.Workspace, ids []string) ([]schema.Finding, error) {
 	var findings []schema.Finding
 	for _, id := range ids {
@@ -70,7 +73,7 @@ func acceptable(ctx context.Context, ws *workspace.Workspace, ids []string) ([]s
 			return nil, err
 		case found == nil:
 			return nil, fmt.Errorf("no verdict of this project has a finding %q", id)
-		case found.Rule == schema.RuleFalseClaim:
+		case !CanAccept(*found):
 			return nil, fmt.Errorf("%s is a false claim, which cannot be waived; it goes when the claim does", id)
 		default:
 			findings = append(findings, *found)

@@ -12,9 +12,6 @@ import (
 	"loopllm/sidecar/internal/workspace"
 )
 
-// PauseQuestion is what a person must say yes to.
-const PauseQuestion = "Let agents finish unchecked in this project? The audit will show the gap."
-
 // Pause switches a project's hooks off, once a person has said yes. ask is nil when none is there.
 func Pause(ctx context.Context, ws *workspace.Workspace, reason string, ask func() (bool, error)) (schema.HookState, error) {
 	if len(reason) > maxReasonBytes {
@@ -25,7 +22,7 @@ func Pause(ctx context.Context, ws *workspace.Workspace, reason string, ask func
 	if yes, err := ask(); err != nil {
 		return schema.HookState{}, err
 	} else if !yes {
-		return schema.HookState{}, errors.New("the hooks were left as they are")
+		return schema.HookState{}, fmt.Errorf("the hooks were left as they are: %w", ErrDeclined)
 	}
 	by, err := whoIsThere(ctx, ws)
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -47,8 +48,11 @@ var (
 	errNoFile     = errors.New("there is no " + config.FileName + "; run `loopllm init` to write one")
 	errFirstTime  = errors.New("approving checks needs a terminal to ask on, or `loopllm init --yes`")
 	errNeedPerson = errors.New("the checks differ from the approved ones, and only a person at a terminal can approve a change")
-	errDeclined   = errors.New("nothing was approved")
+	errDeclined   = fmt.Errorf("nothing was approved: %w", ErrDeclined)
 )
+
+// ErrDeclined means that the person said no.
+var ErrDeclined = errors.New("the answer was no")
 
 // Init approves the config file's checks, or detects them and writes the file.
 func Init(ctx context.Context, place workspace.Place, consent Consent) (schema.ConfigReport, error) {

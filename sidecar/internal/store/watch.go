@@ -19,7 +19,8 @@ func (s *Store) ring() {
 
 // Watch calls changed once it is listening, and then after every commit by any
 // process, until ctx ends. Commits in quick succession may share a call.
-func (s *Store) Watch(ctx context.Context, changed func()) error {
+// It also calls it for any event in the folders.
+func (s *Store) Watch(ctx context.Context, changed func(), folders ...string) error {
 	watcher, err := fsnotify.NewWatcher()
 	if err != nil {
 		return err
@@ -27,8 +28,10 @@ func (s *Store) Watch(ctx context.Context, changed func()) error {
 	defer watcher.Close()
 	// Only the bell: on macOS a watch holds its files open, and closing the
 	// database's would drop this process's locks on it.
-	if err := watcher.Add(s.bell.Name()); err != nil {
-		return err
+	for _, path := range append(folders, s.bell.Name()) {
+		if err := watcher.Add(path); err != nil {
+			return err
+		}
 	}
 	// data_version counts the commits of all connections but this one.
 	connection, err := s.db.Conn(ctx)
@@ -51,7 +54,10 @@ func (s *Store) Watch(ctx context.Context, changed func()) error {
 		select {
 		case <-ctx.Done():
 			return nil
-		case <-watcher.Events:
+		case event := <-watcher.Events:
+			if event.Name != s.bell.Name() {
+				seen = -1
+			}
 		case err := <-watcher.Errors:
 			if !errors.Is(err, fsnotify.ErrEventOverflow) {
 				return err

@@ -26,8 +26,8 @@ func runLock(ws *workspace.Workspace) string { return "run " + ws.Root }
 // Busy reports whether any process has a run under way in a working tree.
 func Busy(ws *workspace.Workspace) bool { return ws.Project.Locked(runLock(ws)) }
 
-// Running describes that run, or is nil.
-func Running(ctx context.Context, ws *workspace.Workspace) (*schema.Running, error) {
+// running describes that run, or is nil.
+func running(ctx context.Context, ws *workspace.Workspace) (*schema.Running, error) {
 	if !Busy(ws) {
 		return nil, nil
 	}
@@ -36,13 +36,13 @@ func Running(ctx context.Context, ws *workspace.Workspace) (*schema.Running, err
 
 // publishProgress lets other processes follow this run. It goes on if they cannot.
 func (v *verification) publishProgress(ctx context.Context) {
-	running := schema.Running{Since: store.Timestamp(time.Now())}
+	published := schema.Running{Since: store.Timestamp(time.Now())}
 	var last Progress
 	var lastAt time.Time
 	publish := func(progress Progress) {
 		if progress.Doing != last.Doing || progress.Check != last.Check || progress != last && time.Since(lastAt) >= tallyPublished {
-			last, lastAt, running.Doing = progress, time.Now(), progress.String()
-			_ = v.ws.Store.SaveProgress(ctx, v.ws.Root, running)
+			last, lastAt, published.Doing = progress, time.Now(), progress.String()
+			_ = v.ws.Store.SaveProgress(ctx, v.ws.Root, published)
 		}
 	}
 	publish(Progress{Doing: "taking a snapshot"})

@@ -13,26 +13,40 @@ const maxChangedListed = 100
 
 // Status says whether the last verdict still describes the tree. It runs no check.
 func Status(ctx context.Context, ws *workspace.Workspace) (schema.StatusReport, error) {
-	report := schema.StatusReport{Status: schema.Unverified, Root: ws.Root, Changed: []string{}}
 	policy, err := ReadPolicy(ctx, ws.Place)
 	if err != nil {
-		return report, err
+		return schema.StatusReport{}, err
 	}
 	tree, err := openTree(ws)
 	if err != nil {
-		return report, err
+		return schema.StatusReport{}, err
 	}
 	now, err := tree.snapshot(ctx)
 	if err != nil {
+		return schema.StatusReport{}, err
+	}
+	report, err := StatusOn(ctx, ws, policy, now.Tree)
+	if last := report.Verdict; last != nil && last.Tree != now.Tree {
+		// The old tree may be gone, as after a new clone. It is stale all the same.
+		if changed, err := tree.objects.Diff(ctx, last.Tree, now.Tree); err == nil {
+			report.Changed = paths(changed[:min(len(changed), maxChangedListed)])
+			report.Summary = fmt.Sprintf("The last verdict (%s) is stale: %s changed.", last.Status, Some(paths(changed)))
+		}
+	}
+	return report, err
+}
+
+// StatusOn is Status for a caller that knows the policy and the tree. It reads only the store.
+func StatusOn(ctx context.Context, ws *workspace.Workspace, policy Policy, tree string) (report schema.StatusReport, err error) {
+	report = schema.StatusReport{Status: schema.Unverified, Root: ws.Root, Tree: tree, Approved: policy.Approval != nil, Changed: []string{}}
+	if report.Running, err = running(ctx, ws); err != nil {
 		return report, err
 	}
-	report.Tree, report.Approved = now.Tree, policy.Approval != nil
 	recent, err := ws.Store.RecentVerdicts(ctx, ws.Root, 1)
 	if len(recent) == 0 {
 		report.Summary = "This tree has no verdict yet."
 		return report, err
 	}
-
 	waivers, err := ws.Store.Waivers(ctx)
 	if err != nil {
 		return report, err
@@ -40,13 +54,8 @@ func Status(ctx context.Context, ws *workspace.Workspace) (schema.StatusReport, 
 	last := recent[0]
 	report.Verdict, report.VerdictAt, report.Stale = &last.Verdict, last.At, true
 	switch {
-	case last.Verdict.Tree != now.Tree:
+	case last.Verdict.Tree != tree:
 		report.Summary = fmt.Sprintf("The last verdict (%s) is stale: the tree has changed.", last.Verdict.Status)
-		// The old tree may be gone, as after a new clone. It is stale all the same.
-		if changed, err := tree.objects.Diff(ctx, last.Verdict.Tree, now.Tree); err == nil {
-			report.Changed = paths(changed[:min(len(changed), maxChangedListed)])
-			report.Summary = fmt.Sprintf("The last verdict (%s) is stale: %s changed.", last.Verdict.Status, Some(paths(changed)))
-		}
 	case last.ChecksDigest != policy.digest():
 		report.Summary = fmt.Sprintf("The last verdict (%s) is stale: other checks are in force now.", last.Verdict.Status)
 	case slices.ContainsFunc(last.Verdict.Findings, func(each schema.Finding) bool { return each.Accepted == nil && waivers[each.ID] != nil }):

@@ -1,0 +1,59 @@
+package board
+
+import (
+	"cmp"
+	"context"
+
+	schema "loopllm/shared-schema"
+	"loopllm/sidecar/internal/memory"
+	"loopllm/sidecar/internal/store"
+	"loopllm/sidecar/internal/workspace"
+)
+
+const (
+	loopsShown = 20
+	goalShown  = 300
+)
+
+func cards(ctx context.Context, ws *workspace.Workspace) ([]schema.LoopCard, error) {
+	recent, err := ws.Store.RecentLoops(ctx, ws.Root, loopsShown)
+	list := make([]schema.LoopCard, len(recent))
+	for i, each := range recent {
+		list[i] = card(each.Loop, each.UpdatedAt)
+		list[i].Goal = memory.Clip(each.Loop.Goal, goalShown)
+	}
+	return list, err
+}
+
+func card(loop store.Loop, updatedAt string) schema.LoopCard {
+	card := schema.LoopCard{
+		ID: loop.ID, Goal: loop.Goal, TaskType: loop.TaskType, Host: loop.Host, Open: loop.End == nil, Status: schema.Unverified,
+		Scores: []float64{}, Threshold: loop.Threshold, Budget: loop.Budget, StopReason: loop.StopReason, StartedAt: store.Timestamp(loop.StartedAt),
+	}
+	card.UpdatedAt = cmp.Or(updatedAt, card.StartedAt)
+	for _, step := range loop.Steps {
+		card.Scores, card.Status = append(card.Scores, step.Score), step.Status
+	}
+	if loop.End != nil {
+		card.Status = loop.End.Status
+	}
+	return card
+}
+
+// Loop returns a loop with its whole goal and its steps.
+func (w *Window) Loop(ctx context.Context, args schema.LoopArgs) (schema.LoopDetail, error) {
+	_, ws, err := w.project(args.Root)
+	if err != nil {
+		return schema.LoopDetail{}, err
+	}
+	loop, err := ws.Store.Loop(ctx, args.ID)
+	if err != nil {
+		return schema.LoopDetail{}, err
+	}
+	steps, err := ws.Store.Steps(ctx, args.ID)
+	detail := schema.LoopDetail{Loop: card(loop, ""), Steps: make([]schema.LoopStep, len(steps))}
+	for i, step := range steps {
+		detail.Steps[i], detail.Loop.UpdatedAt = schema.LoopStep{Claim: step.Output, Note: step.Note, At: step.At, Result: step.Result}, step.At
+	}
+	return detail, err
+}

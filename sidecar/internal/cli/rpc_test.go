@@ -1,0 +1,279 @@
+//go:build unix
+
+package cli_test
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"go.lsp.dev/jsonrpc2"
+
+	schema "loopllm/shared-schema"
+	"loopllm/sidecar/internal/testkit"
+)
+
+// window is an editor with one project open.
+type window struct {
+	project
+	conn    jsonrpc2.Conn
+	sidecar *exec.Cmd
+	stdin   io.Closer
+	root    schema.RootArgs
+
+	saysYes  atomic.Bool
+	question atomic.Pointer[schema.Question]
+	mu       sync.Mutex
+	board    schema.Board
+}
+
+func (p project) openWindow(session string) *window {
+	p.t.Helper()
+	w := &window{project: p, sidecar: p.command("rpc"), root: schema.RootArgs{Root: p.Dir}}
+	stdin := must(w.sidecar.StdinPipe())
+	w.stdin, w.conn = stdin, jsonrpc2.NewConn(jsonrpc2.NewHeaderStream(struct {
+		io.Reader
+		io.WriteCloser
+	}{must(w.sidecar.StdoutPipe()), stdin}))
+	must(0, w.sidecar.Start())
+	p.t.Cleanup(func() { stdin.Close(); _ = w.sidecar.Wait() })
+	w.conn.Go(context.Background(), w.answer)
+	w.show(ask[schema.Board](w, "project/open", schema.OpenArgs{Folder: p.Dir, Session: session}))
+	return w
+}
+
+func (w *window) answer(_ context.Context, request *jsonrpc2.Request) (any, error) {
+	switch request.Method() {
+	case "project/changed":
+		var board schema.Board
+		must(0, json.Unmarshal(request.Params(), &board))
+		w.show(board)
+	case "person/confirm":
+		var question schema.Question
+		must(0, json.Unmarshal(request.Params(), &question))
+		w.question.CompareAndSwap(nil, &question)
+		return schema.Answer{Yes: w.saysYes.Load()}, nil
+	case "model/complete":
+		return schema.Text{Text: `{"score": 0.1, "passed": false, "deficiencies": ["It does nothing."], "feedback": "No."}`}, nil
+	}
+	return nil, nil
+}
+
+func (w *window) show(board schema.Board) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if board.Revision > w.board.Revision {
+		w.board = board
+	}
+}
+
+func (w *window) try(method string, params, result any) error {
+	_, err := w.conn.Call(w.t.Context(), method, params, result)
+	return err
+}
+
+func ask[T any](w *window, method string, params any) (result T) {
+	w.t.Helper()
+	if err := w.try(method, params, &result); err != nil {
+		w.t.Fatalf("%s: %v", method, err)
+	}
+	return result
+}
+
+func (w *window) touch(unsaved ...string) {
+	must(0, w.conn.Notify(w.t.Context(), "project/touch", schema.TouchArgs{Root: w.Dir, Unsaved: unsaved}))
+}
+
+func (w *window) await(what string, holds func(schema.Board) bool) (board schema.Board) {
+	w.t.Helper()
+	testkit.Eventually(w.t, what, func() bool {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		board = w.board
+		return holds(board)
+	})
+	return board
+}
+
+func (w *window) awaitLight(light schema.Light) schema.Board {
+	w.t.Helper()
+	return w.await(string(light), func(board schema.Board) bool { return board.Light == light })
+}
+
+func (w *window) awaitBanner(shown bool) schema.Board {
+	w.t.Helper()
+	return w.await(fmt.Sprint("banner ", shown), func(board schema.Board) bool { return board.Unconsulted == shown })
+}
+
+func TestTheBoardFollowsOtherProcesses(t *testing.T) {
+	p := switchedProject(t)
+	w, other := p.openWindow(""), p.openWindow("")
+	c := p.chat("a")
+	p.Write(testkit.Files{"state": "red"})
+	c.wantBlock(allPass)
+	other.awaitLight(schema.LightFailed)
+	board := w.await("a step", func(board schema.Board) bool { return len(board.Loops) == 1 && len(board.Loops[0].Scores) == 1 })
+	detail := ask[schema.LoopDetail](w, "loop/get", schema.LoopArgs{Root: p.Dir, ID: board.Loops[0].ID})
+	if step := detail.Steps[0]; step.Claim != allPass || step.Result.Status != schema.Failed || len(board.Acceptable) != 0 {
+		t.Fatalf("%+v, with %v acceptable", detail, board.Acceptable)
+	}
+
+	p.Write(testkit.Files{"state": "green"})
+	w.touch()
+	w.awaitLight(schema.LightStale)
+	c.wantLetGo(allPass, "verified")
+	w.awaitLight(schema.LightVerified)
+	dashboard := ask[schema.Dashboard](w, "dashboard/get", w.root)
+	var total schema.DayOfVerdicts
+	for _, day := range dashboard.Days {
+		total.Verified, total.Failed, total.FalseClaims = total.Verified+day.Verified, total.Failed+day.Failed, total.FalseClaims+day.FalseClaims
+	}
+	if total != (schema.DayOfVerdicts{Verified: 1, Failed: 1, FalseClaims: 1}) || dashboard.Episodes != 1 || dashboard.TaskTypes[0].MeanSteps != 2 {
+		t.Fatalf("dashboard: %+v", dashboard)
+	}
+	if found := ask[schema.Recalled](w, "episodes/search", schema.SearchArgs{Root: p.Dir, Query: "adder"}); found.Count != 1 {
+		t.Fatalf("search: %+v", found)
+	}
+}
+
+func TestTheBannerIsForEditsThatNoAgentHasBroughtUs(t *testing.T) {
+	p := switchedProject(t)
+	p.Write(testkit.Files{".gitignore": "*.log\n"})
+	p.Commit("ignore")
+	p.Git("checkout", "-qb", "other")
+	p.Write(testkit.Files{"main.go": "other"})
+	p.Commit("other")
+	p.chat("before the window")
+	w := p.openWindow("")
+	ask[schema.Verdict](w, "verify/run", w.root)
+	w.awaitLight(schema.LightVerified)
+
+	p.Git("checkout", "-q", "-")
+	p.Write(testkit.Files{"build.log": "x"})
+	w.touch(p.Path("build.log"), p.outside.Path("runs"))
+	if w.awaitLight(schema.LightStale).Unconsulted {
+		t.Fatal("a branch switch or an ignored file raised the banner")
+	}
+	w.touch(p.Path("main.go"))
+	w.awaitBanner(true)
+	w.touch()
+	w.awaitBanner(false)
+
+	p.Write(testkit.Files{"new.go": "x"})
+	w.touch()
+	w.awaitBanner(true)
+	ask[schema.Verdict](w, "verify/run", w.root)
+	restarted := p.openWindow(w.awaitLight(schema.LightVerified).Session)
+	restarted.awaitBanner(true)
+	p.chat("a")
+	restarted.awaitBanner(false)
+}
+
+func TestAPersonsActsAreConfirmedInTheEditor(t *testing.T) {
+	p := newProject(t, testkit.Files{"go.mod": "module calc\n", "calc.go": wrongAdd, "log_test.go": logHelper})
+	p.Write(testFile(addTest))
+	base := p.Commit("base")
+	w := p.openWindow("")
+	if verdict := ask[schema.Verdict](w, "verify/run", w.root); verdict.Status != schema.Unverified || p.runs() != "" {
+		t.Fatalf("unapproved checks gave %+v", verdict)
+	}
+	for method, params := range map[string]any{"checks/approve": w.root, "hooks/pause": schema.PauseArgs{Root: p.Dir, Paused: true}} {
+		if refusal, _ := errors.AsType[*jsonrpc2.Error](w.try(method, params, nil)); refusal == nil || refusal.Code != -32800 {
+			t.Fatalf("%s, declined: %v", method, refusal)
+		}
+	}
+	w.saysYes.Store(true)
+	w.question.Store(nil)
+	ask[schema.ConfigReport](w, "checks/approve", w.root)
+	wantText(t, w.question.Load().Detail, "go test ./...")
+	if w.await("approval", func(board schema.Board) bool { return board.Approved }).Unconsulted {
+		t.Fatal("our own file raised the banner")
+	}
+
+	p.Write(testFile(strings.Replace(addTest, "!= 50", "!= -10", 1)))
+	ask[schema.Verdict](w, "verify/run", w.root)
+	board := w.awaitLight(schema.LightNeedsReview)
+	wantText(t, ask[schema.Text](w, "file/base", schema.BaseFileArgs{Root: p.Dir, Base: base, Path: "calc_test.go"}).Text, "!= 50")
+	ask[schema.Accepted](w, "finding/accept", schema.AcceptArgs{Root: p.Dir, ID: board.Acceptable[0], Reason: "it was wrong"})
+	w.awaitLight(schema.LightVerified)
+	p.Commit("accepted")
+	wantText(t, ask[schema.Text](w, "audit/report", w.root).Text, "it was wrong")
+	wantText(t, ask[schema.Exported](w, "audit/export", w.root).Message+p.Read(".loopllm/audit.json"), "Wrote", "payload")
+}
+
+func TestAKilledRunStopsShowingAndAClosedWindowKillsItsOwn(t *testing.T) {
+	p := gatedProject(t)
+	w := p.openWindow("")
+	run := p.command("verify")
+	must(0, run.Start())
+	w.awaitLight(schema.LightRunning)
+	p.runningCheck()
+	must(0, run.Process.Kill())
+	_ = run.Wait()
+	w.awaitLight(schema.LightNone)
+
+	p.outside.Write(testkit.Files{"pid": ""})
+	go func() { _ = w.try("verify/run", w.root, nil) }()
+	pid := p.runningCheck()
+	w.stdin.Close()
+	testkit.Eventually(t, "the check ends", func() bool { return testkit.Gone(pid) })
+}
+
+func TestAnEditorLendsItsModelToOtherProcesses(t *testing.T) {
+	p := switchedProject(t)
+	home := must(os.MkdirTemp("", "home")) // a socket's path is short
+	t.Cleanup(func() { os.RemoveAll(home) })
+	p.env = append(p.env, "LOOPLLM_HOME="+home)
+	p.Write(testkit.Files{"main.go": "edited"})
+	wantText(t, p.verify(schema.Verified, "--provider", "editor", "--model", "any").CDVModeReason, "no editor window")
+
+	w := p.openWindow("")
+	ask[schema.Done](w, "critic/choose", schema.CriticArgs{Model: "vendor/judge"})
+	w.await("the critic", func(board schema.Board) bool { return board.CriticModel == "vendor/judge" })
+	if critique := p.verify(schema.Failed).Critic; critique.Model != "vendor/judge" || !critique.Veto {
+		t.Fatalf("critique: %+v", critique)
+	}
+	ask[schema.Done](w, "critic/choose", schema.CriticArgs{})
+	w.await("no critic", func(board schema.Board) bool { return board.CriticModel == "" })
+}
+
+func TestHostsGetABinaryThatOutlivesTheExtension(t *testing.T) {
+	p := switchedProject(t)
+	p.env = append(p.env, "HOME="+p.outside.Dir)
+	w := p.openWindow("")
+	ask[schema.InstallReport](w, "hosts/install", schema.InstallArgs{Hosts: []string{"cursor"}})
+	stable := p.outside.Path("home/bin/loopllm")
+	wantText(t, p.outside.Read(".cursor/mcp.json"), stable)
+
+	p.outside.Write(testkit.Files{"home/bin/loopllm": "an old release", "home/bin/version": "0.0.1"})
+	ask[schema.VersionReport](w, "initialize", schema.InitializeArgs{Version: schema.Version})
+	wantText(t, string(must(exec.Command(stable, "version").Output())), schema.Version)
+	wantText(t, w.try("initialize", schema.InitializeArgs{Version: "9.9.9"}, nil).Error(), "9.9.9", schema.Version)
+}
+
+func TestBadRequestsLeaveTheSidecarUp(t *testing.T) {
+	p := switchedProject(t)
+	plain := p.in(testkit.NewFolder(t, nil))
+	w := plain.openWindow("")
+	must(0, w.conn.Notify(t.Context(), "project/touch", []int{1}))
+	must(0, w.conn.Notify(t.Context(), "no/such", nil))
+	for method, params := range map[string]any{
+		"no/such": nil, "verify/run": w.root, "loop/get": "text", "dashboard/get": schema.RootArgs{Root: p.Dir},
+		"project/open": schema.OpenArgs{Folder: p.Path("missing")},
+	} {
+		if w.try(method, params, nil) == nil {
+			t.Errorf("%s succeeded", method)
+		}
+	}
+	plain.Git("init", "-q")
+	w.touch()
+	w.await("a repository", func(board schema.Board) bool { return board.Repository && board.Problem == "" })
+}

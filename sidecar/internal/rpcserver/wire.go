@@ -1,0 +1,39 @@
+package rpcserver
+
+import (
+	"io"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	jsonv1 "github.com/go-json-experiment/json/v1"
+)
+
+// pipe is stdin and stdout. The library waits for its handlers before it reports
+// the end of the input, so they are cancelled from here.
+type pipe struct {
+	in io.Reader
+	io.Writer
+	ended func()
+}
+
+func (p pipe) Read(buffer []byte) (int, error) {
+	n, err := p.in.Read(buffer)
+	if err != nil {
+		p.ended()
+	}
+	return n, err
+}
+
+func (pipe) Close() error { return nil }
+
+// codec writes what the schemas describe: omitempty drops a zero, a nil list is [],
+// and a log's invalid UTF-8 fails nothing.
+type codec struct{}
+
+func (codec) Marshal(value any) ([]byte, error) {
+	return json.Marshal(value, jsonv1.OmitEmptyWithLegacySemantics(true), jsontext.AllowInvalidUTF8(true))
+}
+
+func (codec) Unmarshal(data []byte, value any) error {
+	return json.Unmarshal(data, value, jsontext.AllowInvalidUTF8(true))
+}
