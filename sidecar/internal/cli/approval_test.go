@@ -21,6 +21,9 @@ func (p project) atTerminal(code int, typed string, args ...string) string {
 	p.t.Helper()
 	cmd := p.command(args...)
 	cmd.Env = append(cmd.Env, "TERM=xterm")
+	if args[0] == "init" { // or it would offer whichever agent CLI this machine has
+		cmd.Env = append([]string{"LOOPLLM_PROVIDER=none"}, cmd.Env...)
+	}
 	terminal := must(pty.Start(cmd))
 	defer terminal.Close()
 	must(terminal.WriteString(typed))

@@ -35,7 +35,10 @@ func (a *app) initCommand() *cobra.Command {
 			if person == nil || yes || a.json {
 				return nil
 			}
-			return a.trialRun(ctx, finder, place, person)
+			if err := a.trialRun(ctx, finder, place, person); err != nil {
+				return err
+			}
+			return person.offerCritic(string(finder.Home()))
 		}),
 	}
 	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "approve without asking; only for a clone's first approval")
@@ -153,18 +156,29 @@ func (p *person) confirm(question string, byDefault bool) (bool, error) {
 	if byDefault {
 		choices = "[Y/n]"
 	}
-	p.screen.printf("%s %s ", question, choices)
-	answered := make(chan bool, 1)
+	answer, given, err := p.ask(question + " " + choices)
+	return isYes(answer) || answer == "" && byDefault && given, err
+}
+
+func isYes(answer string) bool { return answer == "y" || answer == "yes" }
+
+// ask returns a line in lower case. It was not given if the input ended first.
+func (p *person) ask(question string) (answer string, given bool, err error) {
+	type reply struct {
+		line string
+		err  error
+	}
+	p.screen.printf("%s ", question)
+	replied := make(chan reply, 1)
 	go func() {
 		line, err := p.answers.ReadString('\n')
-		answer := strings.ToLower(strings.TrimSpace(line))
-		answered <- answer == "y" || answer == "yes" || answer == "" && byDefault && err == nil
+		replied <- reply{line, err}
 	}()
 	select {
-	case yes := <-answered:
-		return yes, nil
+	case reply := <-replied:
+		return strings.ToLower(strings.TrimSpace(reply.line)), reply.err == nil, nil
 	case <-p.ctx.Done():
 		p.screen.printf("\n")
-		return false, p.ctx.Err()
+		return "", false, p.ctx.Err()
 	}
 }

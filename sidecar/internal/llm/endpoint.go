@@ -82,7 +82,7 @@ func (e endpoint) post(ctx context.Context, request, response any) error {
 		return err
 	}
 	for attempt := 1; ; attempt++ {
-		err := e.postOnce(ctx, body, response)
+		err := e.send(ctx, http.MethodPost, body, response)
 		var refused *refusal
 		if !errors.As(err, &refused) {
 			return err
@@ -99,8 +99,8 @@ func (e endpoint) post(ctx context.Context, request, response any) error {
 	}
 }
 
-func (e endpoint) postOnce(ctx context.Context, body []byte, response any) error {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, e.url.String(), bytes.NewReader(body))
+func (e endpoint) send(ctx context.Context, method string, body []byte, response any) error {
+	request, err := http.NewRequestWithContext(ctx, method, e.url.String(), bytes.NewReader(body))
 	if err != nil {
 		return e.unreachable(err)
 	}

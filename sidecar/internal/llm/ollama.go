@@ -5,9 +5,11 @@ import (
 	"context"
 	"fmt"
 	"net"
+	"net/http"
 	"os"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // ollama speaks Ollama's own protocol, the only one that can size the context window.
@@ -17,15 +19,37 @@ type ollama struct {
 }
 
 func newOllama(settings Settings) (Model, error) {
+	chat, err := ollamaEndpoint(settings, "chat")
+	if err != nil {
+		return nil, err
+	}
+	return ollama{chat, settings.Model}, nil
+}
+
+func ollamaEndpoint(settings Settings, name string) (endpoint, error) {
 	base, err := parseBase(ollamaBase(cmp.Or(settings.URL, os.Getenv("OLLAMA_HOST"))))
 	if err != nil {
-		return nil, err
+		return endpoint{}, err
 	}
 	key, err := requiredKey(settings.KeyEnv)
+	return endpoint{base.JoinPath("api", name), key}, err
+}
+
+// OllamaModels lists the models that an Ollama has. It waits two seconds at most.
+func OllamaModels(ctx context.Context, settings Settings) ([]string, error) {
+	tags, err := ollamaEndpoint(settings, "tags")
 	if err != nil {
 		return nil, err
 	}
-	return ollama{endpoint{base.JoinPath("api", "chat"), key}, settings.Model}, nil
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	var listed struct{ Models []struct{ Name string } }
+	err = tags.send(ctx, http.MethodGet, nil, &listed)
+	names := make([]string, len(listed.Models))
+	for i, model := range listed.Models {
+		names[i] = model.Name
+	}
+	return names, err
 }
 
 // ollamaBase completes an address in which scheme, host, port and path are all optional.
