@@ -22,6 +22,7 @@ const commands = [
   { line: "audit-gate --since HEAD --require-verified", exit: 1, schema: readSchema("Gate") },
   { line: "report", exit: 0, schema: readSchema("Report") },
   { line: "install-mcp --ide cursor,codex", exit: 0, schema: readSchema("InstallReport") },
+  { line: "doctor", exit: 0, schema: readSchema("Diagnosis") },
   { line: "uninstall-mcp", exit: 0, schema: readSchema("InstallReport") },
   { line: "verify --no-such-flag", exit: 2, schema: readSchema("ErrorReport") },
 ];

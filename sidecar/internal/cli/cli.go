@@ -83,7 +83,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.AddCommand(
 		a.initCommand(), a.trustCommand(), a.verifyCommand(), a.statusCommand(), a.acceptCommand(), a.reportCommand(),
 		a.auditCommand(), a.gateCommand(),
-		a.installCommand(), a.uninstallCommand(),
+		a.installCommand(), a.uninstallCommand(), a.doctorCommand(),
 		a.hookCommand(), a.pauseCommand(), a.resumeCommand(),
 		a.mcpServerCommand(), a.rpcCommand(), a.pathsCommand(), a.configCommand(), a.versionCommand(), a.completionCommand(),
 	)

@@ -35,6 +35,9 @@ func (TOML) Get(text string, slot Slot) (*Entry, error) {
 		}
 	}
 	entry := &Entry{Value: ValueOf(value)}
+	if len(slot.Path) == 1 {
+		return entry, nil
+	}
 	marks := 0
 	for _, part := range locate(text, slot.Path).parts {
 		marks += strings.Count(part.of(text), "#")

@@ -116,6 +116,10 @@ func (r *run) write(target config, file document.File, text string, action schem
 		return nil
 	case action == schema.FileRemoved:
 		defer r.ledger.removeFolders(dir)
+		// Without a record, a folder that only held a file with our name is taken for ours.
+		if r.ledger.Files[file.Path] == nil && strings.HasPrefix(filepath.Base(file.Path), program) {
+			defer os.Remove(dir)
+		}
 		return file.Delete()
 	case action == schema.FileUpdated:
 		return file.Write(text)

@@ -17,6 +17,7 @@ func claudeCode(m machine) host {
 		hooks: &hookFile{
 			config: strictJSON(dir, "settings.json"), host: "claude-code", shell: m.shell(gitBash),
 			key: "hooks", grouped: true, prompt: "UserPromptSubmit", stop: "Stop", limit: handler{Timeout: stopSeconds},
+			offSwitch: []string{"disableAllHooks"}, off: "true",
 		},
 		userRules: []rulesFile{userRules(filepath.Join(dir, "CLAUDE.md"), "")},
 		// It reads AGENTS.md only while there is no CLAUDE.md, so a new one would hide the project's rules.

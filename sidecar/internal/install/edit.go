@@ -121,17 +121,17 @@ func (d *edit) uninstall(e entry) error {
 		return err
 	}
 	recorded := d.record.find(e.id())
+	others, mine := e.sharedWith, true
 	if recorded != nil {
-		others := slices.DeleteFunc(slices.Clone(recorded.Hosts), func(host string) bool { return host == d.host })
-		if len(others) > 0 {
-			d.found = d.found || len(others) < len(recorded.Hosts)
-			recorded.Hosts = others
-			d.kept = append(d.kept, "still in use by "+strings.Join(others, " and "))
-			return nil
-		}
+		mine = slices.Contains(recorded.Hosts, d.host)
+		recorded.Hosts = slices.DeleteFunc(recorded.Hosts, func(host string) bool { return host == d.host })
+		others = recorded.Hosts
 	}
-	d.found = true
+	d.found = d.found || mine || len(others) == 0
 	switch {
+	case len(others) > 0:
+		d.kept = append(d.kept, "still in use by "+strings.Join(others, " and "))
+		return nil
 	case !untouched:
 		d.kept = append(d.kept, e.label+" was written or edited by hand, so it is yours to remove")
 		return nil

@@ -24,8 +24,12 @@ type entry struct {
 	value document.Value
 	// shaped is true of a value that some install could have written. It stands in for a lost record.
 	shaped func(document.Value) bool
+	// event is our name for a hook's event.
+	event string
 	// versioned means that the file is void without "version": 1.
 	versioned bool
+	// sharedWith stands in for a lost record too: the other hosts that seem to need it.
+	sharedWith []string
 	// refusal is why the host would not take it.
 	refusal error
 }

@@ -13,6 +13,7 @@ func gemini(m machine) host {
 		hooks: &hookFile{
 			config: settings, host: "gemini", shell: m.shell(powerShell),
 			key: "hooks", grouped: true, prompt: "BeforeAgent", stop: "AfterAgent", limit: handler{Timeout: stopSeconds * 1000},
+			offSwitch: []string{"hooksConfig", "enabled"}, off: "false",
 		},
 		userRules:    []rulesFile{userRules(filepath.Join(dir, "GEMINI.md"), "")},
 		projectRules: []rulesFile{projectRules(m.inProject("GEMINI.md"), "")},

@@ -24,6 +24,9 @@ type hookFile struct {
 	prompt, response, stop string
 	// limit holds the stop hook's time-out, in the host's field and unit.
 	limit handler
+	// offSwitch is a setting in the file that stops every hook, when it has the value off.
+	offSwitch []string
+	off       document.Value
 }
 
 // handler has the fields of every host's hook.
@@ -71,7 +74,7 @@ func (f *hookFile) entries(l launch) []entry {
 			path = append(path, "hooks", document.Item)
 		}
 		entries = append(entries, entry{
-			config: f.config, holds: holdsHooks, label: "the " + theirs + " hook", versioned: f.versioned,
+			config: f.config, holds: holdsHooks, label: "the " + theirs + " hook", event: event, versioned: f.versioned,
 			slot: document.Slot{Path: path, Match: match}, value: f.value(event, l),
 			shaped: func(value document.Value) bool {
 				written := launchOf(f.words(value))

@@ -42,6 +42,8 @@ type host struct {
 	reload, approveHooks string
 	// limit is what cannot be set up for this host.
 	limit string
+	// samples means that it lends its model to a server, which makes it a critic.
+	samples bool
 }
 
 // machine is where a user's files are.

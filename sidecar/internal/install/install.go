@@ -50,7 +50,7 @@ func Run(options Options) (schema.InstallReport, error) {
 // chosen is settled before anything is written, since one host's files can lie in another's folder.
 func (r *run) chosen() []host {
 	return slices.DeleteFunc(slices.Clone(r.hosts), func(h host) bool {
-		return !r.names(h) && (!slices.Contains(r.Hosts, All) || !r.present(h))
+		return !r.covers(h) || !r.names(h) && !r.present(h)
 	})
 }
 

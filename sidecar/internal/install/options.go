@@ -89,3 +89,5 @@ func (o Options) serverName() string { return cmp.Or(o.Name, program) }
 func (o Options) launch() launch { return launch{o.Binary, o.Provider, o.Model} }
 
 func (o Options) names(h host) bool { return slices.Contains(o.Hosts, h.name) }
+
+func (o Options) covers(h host) bool { return o.names(h) || slices.Contains(o.Hosts, All) }

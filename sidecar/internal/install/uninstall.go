@@ -15,7 +15,7 @@ func Uninstall(options Options) (schema.InstallReport, error) {
 		return schema.InstallReport{}, err
 	}
 	r.undo = true
-	hosts := slices.DeleteFunc(slices.Clone(r.hosts), func(h host) bool { return !r.names(h) && !slices.Contains(r.Hosts, All) })
+	hosts := slices.DeleteFunc(slices.Clone(r.hosts), func(h host) bool { return !r.covers(h) })
 	report, err := r.each(hosts, r.uninstall)
 	return withoutHandovers(report), err
 }
@@ -52,7 +52,10 @@ func (r *run) removable(h host) []entry {
 		}
 	}
 	if !othersStay {
-		entries = append(entries, h.hooks.entries(r.launch())...)
+		for _, hook := range h.hooks.entries(r.launch()) {
+			hook.sharedWith = r.staying(hook.path)
+			entries = append(entries, hook)
+		}
 		for _, file := range slices.Concat(h.userRules, h.projectRules) {
 			entries = append(entries, file.entry())
 		}
@@ -63,6 +66,17 @@ func (r *run) removable(h host) []entry {
 	})
 	slices.Reverse(entries)
 	return entries
+}
+
+// staying names the hosts that read a hook file, have our server, and are not part of this run.
+func (r *run) staying(hooks string) []string {
+	var names []string
+	for _, h := range r.hosts {
+		if !r.covers(h) && h.hooks != nil && h.hooks.path == hooks && r.inspect(h).Installed {
+			names = append(names, h.name)
+		}
+	}
+	return names
 }
 
 func (r *run) recordOf(path string) *record { return r.ledger.Files[document.Resolve(path)] }
