@@ -3,6 +3,8 @@ package git
 import (
 	"context"
 	"errors"
+	"fmt"
+	"hash/crc32"
 	"io"
 	"io/fs"
 	"os"
@@ -45,26 +47,29 @@ func (o *Objects) newIndex() (privateIndex, error) {
 
 func (x privateIndex) remove() { os.RemoveAll(filepath.Dir(x.path)) }
 
-func (x privateIndex) copyFrom(path string) error {
+// copyFrom returns a stamp of what it copied.
+func (x privateIndex) copyFrom(path string) (string, error) {
 	source, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil
+		return "", nil
 	} else if err != nil {
-		return err
+		return "", err
 	}
 	defer source.Close()
 	info, err := source.Stat()
 	if err != nil {
-		return err
+		return "", err
 	}
 	target, err := os.Create(x.path)
 	if err != nil {
-		return err
+		return "", err
 	}
-	_, err = io.Copy(target, source)
+	sum := crc32.NewIEEE()
+	_, err = io.Copy(io.MultiWriter(target, sum), source)
 	// Git reads the content of files as new as the index, since their times
 	// prove nothing. A copy with a later time would switch that off.
-	return errors.Join(err, target.Close(), os.Chtimes(x.path, info.ModTime(), info.ModTime()))
+	err = errors.Join(err, target.Close(), os.Chtimes(x.path, info.ModTime(), info.ModTime()))
+	return fmt.Sprint(info.Size(), info.ModTime().UnixNano(), sum.Sum32()), err
 }
 
 func (x privateIndex) update(ctx context.Context, paths []string, flags ...string) error {

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // ErrNoRepository means that a folder is not inside a git working tree.
@@ -18,6 +21,8 @@ type Repo struct {
 	Root string
 	// CommonDir is the git folder that a clone and its worktrees share.
 	CommonDir string
+	// Remote is the URL of origin, else of the first remote, else "".
+	Remote string
 
 	gitDir  string
 	objects string
@@ -31,8 +36,11 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	if !underDotGit(dir) {
 		return nil, ErrNoRepository
 	}
+	var remote string
+	var asking errgroup.Group
+	asking.Go(func() (err error) { remote, err = newClient(dir).remoteURL(ctx); return err })
 	out, err := newClient(dir).line(ctx, "rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir")
-	if err != nil {
+	if err = cmp.Or(err, asking.Wait()); err != nil {
 		return nil, err
 	}
 	paths := strings.Split(filepath.FromSlash(out), "\n")
@@ -40,7 +48,7 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 		return nil, fmt.Errorf("cannot read git's paths for %q: git 2.31 or later is needed, and a path without line breaks", dir)
 	}
 	return &Repo{
-		Root: paths[0], gitDir: paths[1], CommonDir: paths[2],
+		Root: paths[0], gitDir: paths[1], CommonDir: paths[2], Remote: remote,
 		objects: filepath.Join(paths[2], "objects"), git: newClient(paths[0]),
 	}, nil
 }
@@ -71,9 +79,8 @@ func (r *Repo) MainRoot() string {
 	return filepath.Dir(r.CommonDir)
 }
 
-// RemoteURL is the URL of origin, else of the first remote, else "".
-func (r *Repo) RemoteURL(ctx context.Context) (string, error) {
-	remotes, err := r.git.configValues(ctx, `^remote\..*\.url$`)
+func (c client) remoteURL(ctx context.Context) (string, error) {
+	remotes, err := c.configValues(ctx, `^remote\..*\.url$`)
 	if err != nil || len(remotes) == 0 {
 		return "", err
 	}

@@ -29,7 +29,8 @@ func (o *Objects) snapshot(ctx context.Context, prefix string, leaveOut func(str
 		return Snapshot{}, err
 	}
 	defer index.remove()
-	if err := index.copyFrom(filepath.Join(o.repo.gitDir, "index")); err != nil {
+	indexStamp, err := index.copyFrom(filepath.Join(o.repo.gitDir, "index"))
+	if err != nil {
 		return Snapshot{}, err
 	}
 	found, err := index.scan(ctx)
@@ -50,14 +51,11 @@ func (o *Objects) snapshot(ctx context.Context, prefix string, leaveOut func(str
 			snapshot.Untracked = append(snapshot.Untracked, prefix+path)
 		}
 	}
-	if err := index.update(ctx, found.deleted, "--force-remove"); err != nil {
-		return Snapshot{}, err
+	digest := o.digest(indexStamp, found)
+	if snapshot.Tree = o.recall(digest); snapshot.Tree != "" {
+		return snapshot, nil
 	}
-	flags := []string{"--add", "--remove", "--replace"}
-	if o.namesOnly {
-		flags = append(flags, "--info-only")
-	}
-	if err := index.update(ctx, found.changed, flags...); err != nil {
+	if err := o.stage(ctx, index, found); err != nil {
 		return Snapshot{}, err
 	}
 	inSubmodules, err := o.foldSubmodules(ctx, index, prefix, leaveOut)
@@ -67,7 +65,22 @@ func (o *Objects) snapshot(ctx context.Context, prefix string, leaveOut func(str
 	snapshot.Untracked = append(snapshot.Untracked, inSubmodules...)
 	// --missing-ok keeps a partial clone from fetching blobs it doesn't need.
 	snapshot.Tree, err = index.line(ctx, "write-tree", "--missing-ok")
+	// A file may have changed while git read it.
+	if err == nil && !o.namesOnly && digest != "" && o.digest(indexStamp, found) == digest {
+		o.remember(digest, snapshot.Tree)
+	}
 	return snapshot, err
+}
+
+func (o *Objects) stage(ctx context.Context, index privateIndex, found differences) error {
+	if err := index.update(ctx, found.deleted, "--force-remove"); err != nil {
+		return err
+	}
+	flags := []string{"--add", "--remove", "--replace"}
+	if o.namesOnly {
+		flags = append(flags, "--info-only")
+	}
+	return index.update(ctx, found.changed, flags...)
 }
 
 // differences is how the working tree differs from an index.

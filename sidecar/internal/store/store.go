@@ -81,6 +81,12 @@ func createOwnerOnly(path string) error {
 // Close closes the store.
 func (s *Store) Close() error { return errors.Join(s.db.Close(), s.bell.Close()) }
 
+// LogIsShort reports whether the write-ahead log is quicker to read again than to fold in, which Close does with two flushes.
+func (s *Store) LogIsShort() bool {
+	log, err := os.Stat(s.path + "-wal")
+	return err == nil && log.Size() < 256<<10
+}
+
 // write runs a transaction that holds the write lock from its start, and
 // signals the change once it is committed.
 func (s *Store) write(ctx context.Context, work func(context.Context, *sql.Tx) error) error {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"sync"
@@ -64,6 +65,14 @@ func (f *Finder) Close() error {
 	return errors.Join(errs...)
 }
 
+// Leave is for a process that is about to exit, and that runs too often to wait for the disk each time.
+// It leaves open each store whose log is short. The next process reads that log, as after a crash.
+func (f *Finder) Leave() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	maps.DeleteFunc(f.stores, func(_ string, open *store.Store) bool { return open.LogIsShort() })
+}
+
 // Place is a workspace whose store has not been opened.
 type Place struct {
 	// Root is the top of the working tree, or the folder itself outside a repository.
@@ -95,11 +104,7 @@ func (f *Finder) Locate(ctx context.Context, dir string) (Place, error) {
 	case err != nil:
 		return Place{}, err
 	default:
-		remote, err := place.Repo.RemoteURL(ctx)
-		if err != nil {
-			return Place{}, err
-		}
-		place.Root, place.Project = place.Repo.Root, f.home.Project(remote, place.Repo.CommonDir)
+		place.Root, place.Project = place.Repo.Root, f.home.Project(place.Repo.Remote, place.Repo.CommonDir)
 	}
 	if place.DB == "" {
 		place.DB = place.Project.Store()
