@@ -34,7 +34,7 @@ func (w *Window) Hosts(context.Context, schema.Done) (schema.Hosts, error) {
 	if err != nil {
 		return schema.Hosts{}, err
 	}
-	hosts, err := []schema.Host{}, errors.New(place.Root+": hosts cannot be listed yet")
+	hosts, err := install.Hosts(install.Options{Place: place, UserScope: true})
 	return schema.Hosts{Hosts: hosts}, err
 }
 
@@ -61,9 +61,9 @@ func (w *Window) ChooseCritic(_ context.Context, args schema.CriticArgs) (schema
 	switch {
 	case err != nil:
 	case args.Model != "":
-		err = errors.New("the critic cannot be saved yet")
+		err = llm.SaveCritic(home, llm.Settings{Provider: llm.ProviderEditor, Model: args.Model})
 	case current.Provider == llm.ProviderEditor:
-		err = errors.New("the critic cannot be saved yet")
+		err = llm.SaveCritic(home, llm.Settings{Provider: llm.ProviderAgent})
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()

@@ -18,9 +18,9 @@ func (c *call) critic() verify.Critic {
 	capabilities, client := c.request.ClientCapabilities(), c.request.ClientInfo()
 	// Copilot CLI declares sampling, and never answers it when headless.
 	if capabilities == nil || capabilities.Sampling == nil || client != nil && strings.Contains(strings.ToLower(client.Name), "copilot") {
-		return c.Critic
+		return c.Critic.Current()
 	}
-	return c.Critic.OrAgent(hostModel{c})
+	return c.Critic.Current().OrAgent(hostModel{c})
 }
 
 // hostModel is the client's model, reached by MCP sampling.

@@ -24,6 +24,7 @@ var ErrAskCaller = errors.New("the critic's answer must come from the caller")
 type Critic struct {
 	settings llm.Settings
 	model    llm.Model
+	reload   func() (Critic, error)
 }
 
 // LoadCritic sets the critic up from the user's config, the environment and the two flags.
@@ -32,9 +33,20 @@ func LoadCritic(finder *workspace.Finder, provider, model string) (Critic, error
 	if err != nil {
 		return Critic{}, err
 	}
-	loaded := Critic{settings: settings}
+	loaded := Critic{settings: settings, reload: func() (Critic, error) { return LoadCritic(finder, provider, model) }}
 	loaded.model, err = llm.New(settings)
 	return loaded, err
+}
+
+// Current is for a server, which must see a critic that the user picks while it runs.
+// Settings that no longer load change nothing.
+func (c Critic) Current() Critic {
+	if c.reload != nil {
+		if current, err := c.reload(); err == nil {
+			return current
+		}
+	}
+	return c
 }
 
 // OrAgent uses the agent host's own model, if that is the provider.
