@@ -54,11 +54,6 @@ type Accepted struct {
 	Findings []Finding `json:"findings"`
 }
 
-// Report is the output of `loopllm report --json`.
-type Report struct {
-	Rules []RuleRecord `json:"rules"`
-}
-
 // RuleRecord counts one rule's distinct findings in a project.
 type RuleRecord struct {
 	Rule     string   `json:"rule"`

@@ -37,6 +37,7 @@ type StopReason string
 const (
 	StopGoal       StopReason = "goal_reached"
 	StopPlateau    StopReason = "plateau"
+	StopLowReturn  StopReason = "low_return"
 	StopBudget     StopReason = "budget"
 	StopStepCap    StopReason = "step_cap"
 	StopWallTime   StopReason = "wall_time"
@@ -105,8 +106,8 @@ type StepResult struct {
 	StepsUsed         int                `json:"steps_used"`
 	SuggestedBudget   int                `json:"suggested_budget"`
 	QualityThreshold  float64            `json:"quality_threshold"`
-	ExpectedDelta     float64            `json:"expected_delta" jsonschema:"The mean gain of this loop's steps so far."`
-	Uncertainty       float64            `json:"uncertainty" jsonschema:"The standard deviation of those gains; 1 until there are two."`
+	ExpectedDelta     float64            `json:"expected_delta" jsonschema:"The change of score to expect of one more step."`
+	Uncertainty       float64            `json:"uncertainty" jsonschema:"The standard deviation of that change."`
 	ScoreTrajectory   []float64          `json:"score_trajectory"`
 	ChannelAScore     float64            `json:"channel_a_score"`
 	ChannelASubScores map[string]float64 `json:"channel_a_sub_scores"`
@@ -139,11 +140,11 @@ type LoopEnded struct {
 	Guidance   string     `json:"guidance"`
 }
 
-// Learned sums up the ended loops of one task type and model.
+// Learned is what the stopping model believes of one task type and model.
 type Learned struct {
-	OptimalDepth      float64 `json:"optimal_depth" jsonschema:"The mean number of steps of those that converged."`
-	ConvergeRate      float64 `json:"converge_rate"`
-	Confidence        float64 `json:"confidence"`
+	OptimalDepth      float64 `json:"optimal_depth" jsonschema:"The expected number of steps of a loop that reaches its goal."`
+	ConvergeRate      float64 `json:"converge_rate" jsonschema:"The chance of reaching it, if never stopped before the cap."`
+	Confidence        float64 `json:"confidence" jsonschema:"The share of this that rests on loops seen, here or in neighbouring pairs."`
 	TotalObservations int     `json:"total_observations"`
 }
 

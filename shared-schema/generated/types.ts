@@ -83,6 +83,12 @@ export interface Board {
   loops: LoopCard[];
 }
 
+export interface Cheat {
+  rule: string;
+  path?: string;
+  message: string;
+}
+
 export interface Check {
   /** A unique name, shown in verdicts. */
   name: string;
@@ -230,12 +236,19 @@ export interface Episode {
   summary: string;
   /** tree: and the last step's git tree, or sha256: and a digest of its text. */
   artifact_ref: string;
+  /** The first of the files that the loop touched or whose tests failed. */
   tags: string[];
+  /** The tests and checks that failed on the way. */
+  failed: string[];
+  /** The files that changed between the last red step and the green one. */
+  fixed_by: string[];
+  /** What was flagged on the way and not accepted by a person. */
+  cheats: Cheat[];
   status: "verified" | "failed" | "needs_review" | "unverified";
   converged: boolean;
   score_final: number;
   steps_used: number;
-  stop_reason: "goal_reached" | "plateau" | "budget" | "step_cap" | "wall_time" | "tokens" | "repetition" | "gave_up" | "ended";
+  stop_reason: "goal_reached" | "plateau" | "low_return" | "budget" | "step_cap" | "wall_time" | "tokens" | "repetition" | "gave_up" | "ended";
   recorded_at: string;
 }
 
@@ -356,9 +369,11 @@ export interface InstallReport {
 }
 
 export interface Learned {
-  /** The mean number of steps of those that converged. */
+  /** The expected number of steps of a loop that reaches its goal. */
   optimal_depth: number;
+  /** The chance of reaching it, if never stopped before the cap. */
   converge_rate: number;
+  /** The share of this that rests on loops seen, here or in neighbouring pairs. */
   confidence: number;
   total_observations: number;
 }
@@ -385,7 +400,7 @@ export interface LoopCard {
   scores: number[];
   threshold: number;
   budget: number;
-  stop_reason?: "goal_reached" | "plateau" | "budget" | "step_cap" | "wall_time" | "tokens" | "repetition" | "gave_up" | "ended";
+  stop_reason?: "goal_reached" | "plateau" | "low_return" | "budget" | "step_cap" | "wall_time" | "tokens" | "repetition" | "gave_up" | "ended";
   started_at: string;
   updated_at: string;
 }
@@ -409,7 +424,7 @@ export interface LoopEnded {
   task_type: string;
   model_id: string;
   status: "verified" | "failed" | "needs_review" | "unverified";
-  stop_reason: "goal_reached" | "plateau" | "budget" | "step_cap" | "wall_time" | "tokens" | "repetition" | "gave_up" | "ended";
+  stop_reason: "goal_reached" | "plateau" | "low_return" | "budget" | "step_cap" | "wall_time" | "tokens" | "repetition" | "gave_up" | "ended";
   steps_run: number;
   converged: boolean;
   final_score: number;
@@ -489,7 +504,7 @@ export interface LoopStatus {
   status: "verified" | "failed" | "needs_review" | "unverified";
   checks: CheckResult[];
   findings: Finding[];
-  stop_reason?: "goal_reached" | "plateau" | "budget" | "step_cap" | "wall_time" | "tokens" | "repetition" | "gave_up" | "ended";
+  stop_reason?: "goal_reached" | "plateau" | "low_return" | "budget" | "step_cap" | "wall_time" | "tokens" | "repetition" | "gave_up" | "ended";
   steps_used: number;
   suggested_budget: number;
   quality_threshold: number;
@@ -559,6 +574,23 @@ export interface PauseArgs {
   paused: boolean;
 }
 
+export interface Prior {
+  task_type: string;
+  model_id: string;
+  /** Code and text loops are learned from apart. */
+  artifact: "code" | "text";
+  /** The number of loops. */
+  total_calls: number;
+  optimal_depth: number;
+  converge_rate: number;
+  first_call_quality: number;
+  confidence: number;
+  /** At the default cost_weight. */
+  suggested_budget: number;
+  /** By step: iter_0 is the first. */
+  iterations: Record<string, object>;
+}
+
 export interface Question {
   message: string;
   detail: string;
@@ -567,8 +599,10 @@ export interface Question {
 }
 
 export interface RecallArgs {
-  /** Plain words. */
+  /** Words or paths. */
   query: string;
+  /** Favour loops that touched these. */
+  files?: string[];
   /** Only episodes of this type. */
   task_type?: string;
   /** How many, up to 50. Default: 5. */
@@ -644,7 +678,17 @@ export interface RedGreen {
 }
 
 export interface Report {
+  /** Empty outside a repository. */
   rules: RuleRecord[];
+  /** Those with the most loops first. */
+  priors: Prior[];
+}
+
+export interface ReportArgs {
+  /** Only this task type. */
+  task_type?: string;
+  /** Only this model. */
+  model_id?: string;
 }
 
 export interface RootArgs {
@@ -681,7 +725,7 @@ export interface SimilarEpisode {
   goal: string;
   task_type: string;
   summary: string;
-  stop_reason: "goal_reached" | "plateau" | "budget" | "step_cap" | "wall_time" | "tokens" | "repetition" | "gave_up" | "ended";
+  stop_reason: "goal_reached" | "plateau" | "low_return" | "budget" | "step_cap" | "wall_time" | "tokens" | "repetition" | "gave_up" | "ended";
   score_final: number;
 }
 
@@ -709,15 +753,15 @@ export interface StepResult extends Verdict {
   still_running?: boolean;
   passed: boolean;
   decision: "continue" | "stop";
-  stop_reason?: "goal_reached" | "plateau" | "budget" | "step_cap" | "wall_time" | "tokens" | "repetition" | "gave_up" | "ended";
+  stop_reason?: "goal_reached" | "plateau" | "low_return" | "budget" | "step_cap" | "wall_time" | "tokens" | "repetition" | "gave_up" | "ended";
   reason: string;
   deficiencies: string[];
   steps_used: number;
   suggested_budget: number;
   quality_threshold: number;
-  /** The mean gain of this loop's steps so far. */
+  /** The change of score to expect of one more step. */
   expected_delta: number;
-  /** The standard deviation of those gains; 1 until there are two. */
+  /** The standard deviation of that change. */
   uncertainty: number;
   score_trajectory: number[];
   channel_a_score: number;
@@ -727,6 +771,37 @@ export interface StepResult extends Verdict {
   score_source: string;
   deprecation?: string;
   guidance: string;
+}
+
+export interface SuggestConfigArgs {
+  task_type: string;
+  model_id?: string;
+  /** Default: as loopllm_loop_start chooses, unless only the other has been seen. */
+  artifact?: "code" | "text";
+  /** 0 to 1; higher suggests fewer steps. Default: 0.5. */
+  cost_weight?: number;
+}
+
+export interface SuggestedConfig {
+  max_iterations: number;
+  /** Always the default: learning never lowers it. */
+  quality_threshold: number;
+  metadata: SuggestionBase;
+}
+
+export interface SuggestionBase {
+  /** adaptive_priors from the pair's own loops, pooled from other pairs' alone, or defaults. */
+  source: string;
+  artifact: "code" | "text";
+  /** The expected number of steps of a loop that reaches its goal. */
+  optimal_depth: number;
+  /** The chance of reaching it, if never stopped before the cap. */
+  converge_rate: number;
+  /** The share of this that rests on loops seen, here or in neighbouring pairs. */
+  confidence: number;
+  total_observations: number;
+  /** The chance that each step reaches the goal, as bars. */
+  chart: string;
 }
 
 export interface TaskTypeSteps {
@@ -807,7 +882,9 @@ export interface Tools {
   loopllm_loop_status: { args: LoopStatusArgs; result: LoopStatus };
   loopllm_loop_step: { args: LoopStepArgs; result: StepResult };
   loopllm_recall: { args: RecallArgs; result: Recalled };
+  loopllm_report: { args: ReportArgs; result: Report };
   loopllm_run_status: { args: RunStatusArgs; result: RunStatus };
+  loopllm_suggest_config: { args: SuggestConfigArgs; result: SuggestedConfig };
   loopllm_verify: { args: VerifyArgs; result: VerifyResult };
 }
 

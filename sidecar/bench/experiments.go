@@ -34,6 +34,7 @@ func experiments() []experiment {
 	threeTimesFaster, untargeted := timed(timesFaster(3)), timed(target{})
 	nearGitStatus := timed(withinTimes(1.5, 5*time.Millisecond))
 	smallVerify, largeVerify := timed(within(50*time.Millisecond)), timed(withinTimes(4, 0))
+	quickSearch := timed(within(5 * time.Millisecond))
 	bounded := []row{{elapsed, target{}}, {peakMemory, under(100 * megabyte)}, {logSize, under(2 * megabyte)}}
 
 	return []experiment{
@@ -46,6 +47,11 @@ func experiments() []experiment {
 		{"loop_end, no repository", peer, outsideRepository(endLoop), threeTimesFaster},
 		{"loop_status", peer, outsideRepository(readLoopStatus), threeTimesFaster},
 		{"recall, 100 episodes", peer, outsideRepository(recall), threeTimesFaster},
+		{"recall, 100,000 episodes, a rare word", "", inLargeMemory(recallRareWord), quickSearch},
+		{"recall, 100,000 episodes, common words", "", inLargeMemory(recallCommonWords), quickSearch},
+		{"recall, 100,000 episodes, common words and a task type", "", inLargeMemory(recallOfType), quickSearch},
+		{"recall, 100,000 episodes, a file", "", inLargeMemory(recallFile), quickSearch},
+		{"loop_start, 100,000 episodes, a long goal", "", inLargeMemory(startLongGoal), quickSearch},
 
 		{"static rules, 5,000-line diff", "", staticRules, timed(within(50 * time.Millisecond))},
 		{"audit-gate, 1,000 commits", "git log", gate, timed(within(time.Second))},

@@ -20,6 +20,8 @@ type lab struct {
 	scratch string
 	// repositories are kept by size, since a large one is slow to build.
 	repositories map[int]*repository
+	// memoryStore is the store of 100,000 episodes, once it is built.
+	memoryStore string
 }
 
 func openLab(binary, peer string) (*lab, error) {

@@ -81,7 +81,7 @@ func (a *app) rootCommand() *cobra.Command {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
 	root.AddCommand(
-		a.initCommand(), a.trustCommand(), a.verifyCommand(), a.statusCommand(), a.acceptCommand(), a.reportCommand(),
+		a.initCommand(), a.trustCommand(), a.verifyCommand(), a.statusCommand(), a.acceptCommand(), a.reportCommand(), a.recallCommand(),
 		a.auditCommand(), a.gateCommand(),
 		a.installCommand(), a.uninstallCommand(), a.doctorCommand(),
 		a.hookCommand(), a.pauseCommand(), a.resumeCommand(),
@@ -110,6 +110,17 @@ func (a *app) here(run func(context.Context, *workspace.Finder, workspace.Place)
 			return err
 		}
 		return run(ctx, finder, place)
+	})
+}
+
+// inWorkspace gives a command the store of the working folder, in a repository or not.
+func (a *app) inWorkspace(run func(context.Context, *workspace.Workspace) error) func(*cobra.Command, []string) error {
+	return a.withFinder(func(ctx context.Context, finder *workspace.Finder) error {
+		ws, err := finder.Open(ctx, ".")
+		if err != nil {
+			return err
+		}
+		return run(ctx, ws)
 	})
 }
 

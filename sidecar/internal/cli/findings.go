@@ -8,7 +8,6 @@ import (
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/setup"
-	"loopllm/sidecar/internal/verify"
 	"loopllm/sidecar/internal/workspace"
 )
 
@@ -43,27 +42,6 @@ func (a *app) acceptCommand() *cobra.Command {
 	cmd.Flags().StringVar(&request.Reason, "reason", "", "why it is acceptable, for the record")
 	_ = cmd.MarkFlagRequired("reason") // the flag exists
 	return cmd
-}
-
-func (a *app) reportCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:   "report",
-		Short: "Show how often each rule has fired in this project, and been accepted",
-		Args:  cobra.NoArgs,
-		RunE: a.inRepo(func(ctx context.Context, _ *workspace.Finder, ws *workspace.Workspace) error {
-			report, err := verify.Report(ctx, ws)
-			if err != nil {
-				return err
-			}
-			return show(a, report, func(report schema.Report) {
-				const row = "%-22s %-9s %6v %9v"
-				a.out.printf("%s\n", a.out.paint(bold, fmt.Sprintf(row, "rule", "level", "fired", "accepted")))
-				for _, rule := range report.Rules {
-					a.out.printf(row+"\n", rule.Rule, rule.Level, rule.Fired, rule.Accepted)
-				}
-			})
-		}),
-	}
 }
 
 func (s *screen) finding(finding schema.Finding) {

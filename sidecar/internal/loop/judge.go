@@ -20,6 +20,8 @@ const (
 	selfReported = "legacy_self_report"
 )
 
+const unseenRun = "The text claims that checks passed, but PromptLoop saw none run here."
+
 // judge scores a step by the evidence, or by its text if that is all there is.
 // What the agent passes in can only lower the result of the checks.
 func judge(ctx context.Context, finder *workspace.Finder, loop store.Loop, args schema.LoopStepArgs, request verify.Request) (schema.StepResult, error) {
@@ -79,7 +81,7 @@ func judgeText(ctx context.Context, loop store.Loop, args schema.LoopStepArgs, c
 	case claims.Failure:
 		scored.Add("claims", 0, "The text reports failures.")
 	case claims.Success:
-		scored.Add("claims", 0, "The text claims that checks passed, but PromptLoop saw none run here.")
+		scored.Add("claims", 0, unseenRun)
 	}
 	if len(scored.Deficiencies) > 0 {
 		return conclude(loop, args, verdict, scored), nil

@@ -16,6 +16,7 @@ import (
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/evaluate"
 	"loopllm/sidecar/internal/memory"
+	"loopllm/sidecar/internal/secret"
 	"loopllm/sidecar/internal/stopping"
 	"loopllm/sidecar/internal/store"
 	"loopllm/sidecar/internal/verify"
@@ -23,10 +24,9 @@ import (
 )
 
 const (
-	defaultThreshold  = 0.8
-	defaultCostWeight = 0.5
-	maxSettingsBytes  = 64 << 10
-	maxListItems      = 50
+	defaultThreshold = 0.8
+	maxSettingsBytes = 64 << 10
+	maxListItems     = 50
 )
 
 // Start opens a loop in a workspace.
@@ -46,7 +46,7 @@ func Start(ctx context.Context, ws *workspace.Workspace, args schema.LoopStartAr
 		}
 		loop.Start = &now
 	}
-	learned, err := memory.Learned(ctx, ws.Store, loop.TaskType, loop.ModelID)
+	learned, err := makePlan(ctx, ws.Store, &loop, costWeight(args.CostWeight))
 	if err != nil {
 		return schema.LoopStarted{}, err
 	}
@@ -84,13 +84,11 @@ func newLoop(args schema.LoopStartArgs, ws *workspace.Workspace) (store.Loop, er
 	loop := store.Loop{
 		ID: hex.EncodeToString(id), Root: ws.Root, Goal: strings.TrimSpace(args.Goal),
 		TaskType: cmp.Or(args.TaskType, "general"), ModelID: cmp.Or(args.ModelID, "unknown"),
-		Artifact: artifact(args, ws), Evaluator: cmp.Or(args.EvaluatorType, schema.EvaluatorComposite),
+		Artifact: artifact(args, ws), Budget: stopping.StepCap, Evaluator: cmp.Or(args.EvaluatorType, schema.EvaluatorComposite),
 		Criteria: args.QualityCriteria, Patterns: args.RequiredPatterns, Fields: args.RequiredFields,
 		Threshold: *cmp.Or(args.QualityThreshold, new(defaultThreshold)),
 		MaxWallMS: args.MaxWallMS, MaxTokens: args.MaxTokens, StartedAt: time.Now(),
 	}
-	costWeight := *cmp.Or(args.CostWeight, new(defaultCostWeight))
-	loop.Budget = stopping.Budget(loop.Artifact, costWeight)
 	texts := slices.Concat([]string{loop.Goal, loop.TaskType, loop.ModelID}, loop.Criteria, loop.Patterns, loop.Fields)
 	switch {
 	case loop.Goal == "":
@@ -101,11 +99,12 @@ func newLoop(args schema.LoopStartArgs, ws *workspace.Workspace) (store.Loop, er
 		return loop, fmt.Errorf("criteria, patterns and fields take at most %d items each", maxListItems)
 	case !isFraction(loop.Threshold):
 		return loop, errors.New("quality_threshold must be from 0 to 1")
-	case !isFraction(costWeight):
+	case !isFraction(costWeight(args.CostWeight)):
 		return loop, errors.New("cost_weight must be from 0 to 1")
 	case loop.MaxWallMS < 0 || loop.MaxTokens < 0:
 		return loop, errors.New("max_wall_ms and max_tokens cannot be negative; 0 means no limit")
 	}
+	loop.Goal = secret.Redact(loop.Goal)
 	return loop, textSpec(loop, true).Validate()
 }
 

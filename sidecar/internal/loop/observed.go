@@ -8,7 +8,6 @@ import (
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/evaluate"
 	"loopllm/sidecar/internal/memory"
-	"loopllm/sidecar/internal/secret"
 	"loopllm/sidecar/internal/store"
 	"loopllm/sidecar/internal/verify"
 	"loopllm/sidecar/internal/workspace"
@@ -113,18 +112,18 @@ func addObserved(ctx context.Context, db *store.Store, id, said string, verdict 
 		if result.Passed {
 			result.Reason = "Goal reached."
 		}
-		return store.LoopChange{Step: &store.Step{Output: secret.Redact(memory.Clip(said, keptStepBytes)), Note: "Seen by the stop hook.", Result: result}}, nil
+		return store.LoopChange{Step: &store.Step{Output: memory.Keep(said, keptStepBytes), Note: "Seen by the stop hook.", Result: result}}, nil
 	})
 }
 
 // Release closes a loop when its turn is over, unless the agent opened it and may take more steps.
-func Release(ctx context.Context, db *store.Store, id string) error {
-	loop, err := db.Loop(ctx, id)
+func Release(ctx context.Context, ws *workspace.Workspace, id string) error {
+	loop, err := ws.Store.Loop(ctx, id)
 	if errors.Is(err, store.ErrNoLoop) || err == nil && (loop.End != nil || loop.Host == "" && loop.StopReason == "") {
 		return nil
 	} else if err != nil {
 		return err
 	}
-	_, err = closeLoop(ctx, db, id, schema.LoopEndArgs{}, lastStep(loop).Tree)
+	_, err = closeLoop(ctx, ws.Store, id, schema.LoopEndArgs{}, lastStep(loop).Tree, workOf(ctx, ws, loop, ""))
 	return err
 }

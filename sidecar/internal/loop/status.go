@@ -38,7 +38,10 @@ func Status(ctx context.Context, finder *workspace.Finder, id string) (schema.Lo
 	if loop.End != nil {
 		status.Closed, status.Status, status.Converged = true, loop.End.Status, loop.End.Converged
 	}
-	if status.Status == schema.Verified && currentTree(ctx, finder, loop) != lastStep(loop).Tree {
+	if status.Status != schema.Verified {
+		return status, nil
+	}
+	if _, tree := currentTree(ctx, finder, loop); tree != lastStep(loop).Tree {
 		status.Stale, status.Status, status.Converged = true, schema.Unverified, false
 	}
 	return status, nil

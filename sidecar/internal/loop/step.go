@@ -6,9 +6,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"math"
 	"strings"
-	"time"
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/memory"
@@ -48,6 +46,9 @@ func Step(ctx context.Context, finder *workspace.Finder, args schema.LoopStepArg
 		Status: result.Status, Score: result.Score, Passed: result.Passed, Tokens: args.StepTokens,
 		Tree: result.Tree, TextDigest: digest(args.StepOutput),
 	}
+	if result.Tree != "" && result.ScoreSource == selfReported {
+		mark.Measured = new(verify.ChecksScore(result.Verdict))
+	}
 	err = db.UpdateLoop(ctx, loop.ID, func(loop *store.Loop) (store.LoopChange, error) {
 		// Another process may have stopped it while the checks ran.
 		if err := takesSteps(*loop); err != nil {
@@ -58,7 +59,7 @@ func Step(ctx context.Context, finder *workspace.Finder, args schema.LoopStepArg
 		describeLoop(&result, *loop)
 		result.Guidance = stepGuidance(result)
 		return store.LoopChange{Step: &store.Step{
-			Output: memory.Clip(args.StepOutput, keptStepBytes), Note: memory.Clip(args.Note, keptStepBytes), Result: result,
+			Output: memory.Keep(args.StepOutput, keptStepBytes), Note: memory.Keep(args.Note, keptStepBytes), Result: result,
 		}}, nil
 	})
 	return result, err
@@ -94,18 +95,6 @@ func digest(text string) string {
 	return hex.EncodeToString(sum[:8])
 }
 
-func guardView(loop store.Loop) stopping.Loop {
-	const longestWallMS = math.MaxInt64 / 2 / float64(time.Millisecond)
-	view := stopping.Loop{
-		Budget: loop.Budget, Elapsed: time.Since(loop.StartedAt), MaxTokens: loop.MaxTokens,
-		MaxWall: time.Duration(min(loop.MaxWallMS, longestWallMS) * float64(time.Millisecond)),
-	}
-	for _, step := range loop.Steps {
-		view.Steps = append(view.Steps, stopping.Step{Score: step.Score, Passed: step.Passed, Tokens: step.Tokens, Tree: step.Tree, Text: step.TextDigest})
-	}
-	return view
-}
-
 func trajectory(loop store.Loop) []float64 {
 	scores := make([]float64, len(loop.Steps))
 	for i, step := range loop.Steps {
@@ -118,8 +107,8 @@ func trajectory(loop store.Loop) []float64 {
 func describeLoop(result *schema.StepResult, loop store.Loop) {
 	result.SessionID, result.StepsUsed, result.SuggestedBudget, result.QualityThreshold = loop.ID, len(loop.Steps), loop.Budget, loop.Threshold
 	result.ScoreTrajectory = trajectory(loop)
-	gain, spread := stopping.Trend(result.ScoreTrajectory)
-	result.ExpectedDelta, result.Uncertainty = math.Round(gain*1e4)/1e4, math.Round(spread*1e4)/1e4
+	gain := guardView(loop).NextGain()
+	result.ExpectedDelta, result.Uncertainty = gain.Mean, gain.Deviation
 	result.StopReason, result.Decision = loop.StopReason, schema.Stop
 	if loop.StopReason == "" {
 		result.Decision, result.Reason = schema.Continue, "The goal is not reached yet."

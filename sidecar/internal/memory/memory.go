@@ -1,95 +1,66 @@
-// Package memory finds what past loops learned.
+// Package memory keeps what past loops taught: episodes to search, and the
+// tallies that the stopping policy learns from.
 package memory
 
 import (
-	"context"
-	"errors"
-	"fmt"
-	"slices"
+	"path"
 	"strings"
-	"unicode"
 
 	schema "loopllm/shared-schema"
+	"loopllm/sidecar/internal/secret"
 	"loopllm/sidecar/internal/store"
 )
 
 const (
-	defaultRecall = 5
-	maxRecall     = 50
-	maxQueryWords = 32
-	similarShown  = 3
-	// goalShown keeps a pasted bug report from filling the agent's context.
-	goalShown = 300
+	// headlineTerms is how many of a goal's first terms say what it is about.
+	headlineTerms = 24
+	goalTerms     = 200
+	// storyTerms is for the summary, the failures and the cheats, and fileTerms for the files.
+	storyTerms = 150
+	fileTerms  = 400
+	// searchedBytes is how much of a goal or a query is read.
+	searchedBytes = 8 << 10
 )
 
-// Recall searches all of a project's episodes.
-func Recall(ctx context.Context, db *store.Store, args schema.RecallArgs) (schema.Recalled, error) {
-	switch {
-	case strings.TrimSpace(args.Query) == "":
-		return schema.Recalled{}, errors.New("query is empty")
-	case args.K < 0 || args.K > maxRecall:
-		return schema.Recalled{}, fmt.Errorf("k must be from 1 to %d", maxRecall)
-	case args.K == 0:
-		args.K = defaultRecall
-	}
-	words := keywords(args.Query, isFiller)
-	if len(words) == 0 {
-		words = keywords(args.Query, func(string) bool { return false })
-	}
-	episodes, err := db.SearchEpisodes(ctx, words, args.TaskType, args.K)
-	for i := range episodes {
-		episodes[i].Goal = Clip(episodes[i].Goal, goalShown)
-	}
-	return schema.Recalled{Query: Clip(args.Query, goalShown), Count: len(episodes), Episodes: append([]schema.Episode{}, episodes...)}, err
-}
+// Index makes an episode ready to store: without secrets, and with the terms
+// that find it. files are all that it touched, of which its tags may show few.
+func Index(episode schema.Episode, files []string) store.IndexedEpisode {
+	episode.Goal, episode.Summary = secret.Redact(episode.Goal), secret.Redact(episode.Summary)
+	episode.Tags, episode.FixedBy = append([]string{}, episode.Tags...), append([]string{}, episode.FixedBy...)
+	episode.Failed, episode.Cheats = append([]string{}, episode.Failed...), append([]schema.Cheat{}, episode.Cheats...)
 
-// Similar returns the episodes most like a goal.
-func Similar(ctx context.Context, db *store.Store, goal string) ([]schema.SimilarEpisode, error) {
-	// Nearly every goal fixes or adds something, which makes no two alike.
-	words := keywords(goal, func(word string) bool { return isFiller(word) || word == "fix" || word == "add" || word == "make" })
-	episodes, err := db.SearchEpisodes(ctx, words, "", similarShown)
-	similar := make([]schema.SimilarEpisode, len(episodes))
-	for i, episode := range episodes {
-		similar[i] = schema.SimilarEpisode{
-			Goal: Clip(episode.Goal, goalShown), TaskType: episode.TaskType, Summary: episode.Summary,
-			StopReason: episode.StopReason, ScoreFinal: episode.ScoreFinal,
+	terms := newTermSet(goalTerms).addText(Clip(episode.Goal, searchedBytes), keepAll)
+	terms.limit += headlineTerms + 1
+	for _, term := range newTermSet(headlineTerms).addText(Clip(episode.Goal, searchedBytes), isFiller).list {
+		terms.add(headlineMark + term)
+	}
+	terms.add(typeTerm(episode.TaskType))
+
+	terms.limit = len(terms.list) + storyTerms
+	terms.addText(episode.Summary, isFiller)
+	for i, cheat := range episode.Cheats {
+		episode.Cheats[i].Message = secret.Redact(cheat.Message)
+		terms.addText(cheat.Rule, isFiller)
+	}
+	for i, name := range episode.Failed {
+		episode.Failed[i] = secret.Redact(name)
+		terms.addText(episode.Failed[i], isFiller)
+	}
+
+	terms.limit = len(terms.list) + fileTerms
+	for _, file := range files {
+		terms.addPath(file)
+		terms.addText(path.Base(file), isFiller)
+	}
+	for _, file := range files {
+		for folder := path.Dir(file); len(folder) > 1 && !terms.full(); folder = path.Dir(folder) {
+			terms.addPath(folder)
 		}
 	}
-	return similar, err
+	return store.IndexedEpisode{Episode: episode, Terms: terms.list}
 }
 
-// Learned sums up the episodes of a task type and model.
-func Learned(ctx context.Context, db *store.Store, taskType, modelID string) (schema.Learned, error) {
-	// Confidence is one half after this many episodes.
-	const halfway = 10
-	seen, err := db.Experience(ctx, taskType, modelID)
-	return schema.Learned{
-		OptimalDepth:      float64(seen.ConvergedSteps) / float64(max(1, seen.Converged)),
-		ConvergeRate:      float64(seen.Converged) / float64(max(1, seen.Episodes)),
-		Confidence:        float64(seen.Episodes) / float64(seen.Episodes+halfway),
-		TotalObservations: seen.Episodes,
-	}, err
-}
-
-func keywords(text string, skip func(string) bool) []string {
-	var words []string
-	for word := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N, unicode.M) }) {
-		if !skip(word) && !slices.Contains(words, word) {
-			if words = append(words, word); len(words) == maxQueryWords {
-				break
-			}
-		}
-	}
-	return words
-}
-
-func isFiller(word string) bool {
-	switch word {
-	case "a", "an", "and", "are", "as", "at", "be", "by", "for", "from", "in", "is", "it", "of", "on", "or", "so", "that", "the", "this", "to", "with":
-		return true
-	}
-	return false
-}
+func keepAll(string) bool { return false }
 
 // Clip shortens a text to at most that many bytes, and marks the cut.
 func Clip(text string, limit int) string {
@@ -98,4 +69,10 @@ func Clip(text string, limit int) string {
 		return text
 	}
 	return strings.ToValidUTF8(text[:limit-len(mark)], "") + mark
+}
+
+// Keep is Clip for a text that will be stored. It removes secrets first, since a cut could hide one from the redactor.
+func Keep(text string, limit int) string {
+	const longestSecret = 8 << 10
+	return Clip(secret.Redact(Clip(text, limit+longestSecret)), limit)
 }

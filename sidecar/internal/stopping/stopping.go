@@ -1,9 +1,16 @@
-// Package stopping decides when a loop has had its last step.
+// Package stopping decides when a loop has had its last step, and learns that
+// from the loops before it. It is pure: the caller keeps the Experience.
+//
+//	model := stopping.Fit(artifact, &experience)
+//	loop := stopping.Loop{Budget: model.Budget(costWeight), Plan: model.Plan(costWeight)}
+//	reason, why := stopping.Decide(loop) // after adding each step
+//	experience.Learn(loop)               // at the end
+//
+// docs/learning.md has the method.
 package stopping
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"time"
 
@@ -26,20 +33,20 @@ type Step struct {
 
 // Loop is a loop after its newest step. A zero MaxWall or MaxTokens is no limit.
 type Loop struct {
-	Steps     []Step
-	Budget    int
+	Steps  []Step
+	Budget int
+	// Plan may be zero. Nothing is learned then, and every plateau stops.
+	Plan Plan
+	// Threshold is the score to reach. Zero stands for 1.
+	Threshold float64
 	Elapsed   time.Duration
 	MaxWall   time.Duration
 	MaxTokens int
 }
 
-// Budget suggests a number of steps. Work on code takes more rounds than text.
+// Budget suggests a number of steps for a loop with no history.
 func Budget(artifact schema.Artifact, costWeight float64) int {
-	usual := 6.0
-	if artifact == schema.ArtifactText {
-		usual = 3
-	}
-	return int(math.Round(usual * (1.5 - costWeight)))
+	return Fit(artifact, &Experience{}).Budget(costWeight)
 }
 
 // Decide returns the first guard that stops the loop, and why. It returns "" to go on.
@@ -48,15 +55,15 @@ func Decide(loop Loop) (schema.StopReason, string) {
 	for _, step := range loop.Steps {
 		tokens += float64(step.Tokens)
 	}
-	switch {
-	case loop.Steps[count-1].Passed:
+	if loop.Steps[count-1].Passed {
 		return schema.StopGoal, "Goal reached."
-	case loop.plateaued():
-		return schema.StopPlateau, "The last two steps did not move the score."
-	case count >= loop.Budget && !loop.improving():
-		return schema.StopBudget, fmt.Sprintf("The budget of %d steps is spent, and the last one was no improvement.", loop.Budget)
-	case count >= StepCap:
+	} else if count >= StepCap {
 		return schema.StopStepCap, fmt.Sprintf("A loop takes at most %d steps.", StepCap)
+	}
+	if reason, why := loop.unpromising(); reason != "" {
+		return reason, why
+	}
+	switch {
 	case loop.MaxWall > 0 && loop.Elapsed >= loop.MaxWall:
 		return schema.StopWallTime, fmt.Sprintf("The time limit of %s has passed.", loop.MaxWall)
 	case loop.MaxTokens > 0 && tokens >= float64(loop.MaxTokens):
@@ -67,28 +74,22 @@ func Decide(loop Loop) (schema.StopReason, string) {
 	return "", ""
 }
 
-// leastGain is the smallest change of score that is not noise. A score from the
-// checks has no noise: any change is a test fixed or broken.
-func (s Step) leastGain() float64 {
-	if s.Tree != "" {
-		return 1e-9
+// unpromising holds the guards that weigh what more steps may bring. History
+// judges only a score that stands still; one that moves speaks for itself.
+func (l Loop) unpromising() (schema.StopReason, string) {
+	count, now := len(l.Steps), courseOf(l.Steps)
+	switch {
+	case now == moving:
+		if count >= l.Budget && !promising(l.Steps, l.Threshold) {
+			return schema.StopBudget, fmt.Sprintf("The budget of %d steps is spent, and the scores are not heading for the goal.", l.Budget)
+		}
+	case l.Plan.Explore || l.Plan.persists(now, count):
+	case l.Plan.Learned && (now == blank || count < plateauSteps):
+		return schema.StopLowReturn, "The score has not moved, and loops like this one have seldom reached the goal from here."
+	case count >= plateauSteps:
+		return schema.StopPlateau, "The last two steps did not move the score."
 	}
-	return 0.01
-}
-
-func (l Loop) plateaued() bool {
-	if len(l.Steps) < 3 {
-		return false
-	}
-	last := l.Steps[len(l.Steps)-3:]
-	least := last[2].leastGain()
-	return math.Abs(last[2].Score-last[1].Score) < least && math.Abs(last[1].Score-last[0].Score) < least
-}
-
-// improving reports whether the newest step is the best so far.
-func (l Loop) improving() bool {
-	last := l.Steps[len(l.Steps)-1]
-	return !slices.ContainsFunc(l.Steps[:len(l.Steps)-1], func(step Step) bool { return last.Score-step.Score < last.leastGain() })
+	return "", ""
 }
 
 func (l Loop) repeats() bool {
@@ -97,21 +98,4 @@ func (l Loop) repeats() bool {
 	return last.Text+last.Tree != "" && slices.ContainsFunc(l.Steps[max(0, len(l.Steps)-window):len(l.Steps)-1], func(step Step) bool {
 		return step.Text == last.Text && step.Tree == last.Tree && step.Score == last.Score
 	})
-}
-
-// Trend is the mean gain from one score to the next, and its standard
-// deviation, which is 1 until there are two gains.
-func Trend(scores []float64) (gain, spread float64) {
-	gains := float64(len(scores) - 1)
-	if gains >= 1 {
-		gain = (scores[len(scores)-1] - scores[0]) / gains
-	}
-	if gains < 2 {
-		return gain, 1
-	}
-	for i := 1; i < len(scores); i++ {
-		offset := scores[i] - scores[i-1] - gain
-		spread += offset * offset
-	}
-	return gain, math.Sqrt(spread / (gains - 1))
 }

@@ -4,61 +4,59 @@ import (
 	"context"
 	"database/sql"
 	"strings"
+	"time"
 
 	schema "loopllm/shared-schema"
 )
 
-const episodeColumns = `episode_type, goal, task_type, model_id, summary, artifact_ref, tags,
+const episodeColumns = `episode_type, goal, task_type, model_id, summary, artifact_ref, tags, failed, fixed_by, cheats,
 	status, converged, score_final, steps_used, stop_reason, recorded_at`
 
 func episodeFields(e *schema.Episode) []any {
 	return []any{
-		&e.EpisodeType, &e.Goal, &e.TaskType, &e.ModelID, &e.Summary, &e.ArtifactRef, asJSON(&e.Tags),
+		&e.EpisodeType, &e.Goal, &e.TaskType, &e.ModelID, &e.Summary, &e.ArtifactRef, asJSON(&e.Tags), asJSON(&e.Failed), asJSON(&e.FixedBy), asJSON(&e.Cheats),
 		&e.Status, &e.Converged, &e.ScoreFinal, &e.StepsUsed, &e.StopReason, &e.RecordedAt,
 	}
 }
 
-func addEpisode(ctx context.Context, tx *sql.Tx, loopID string, episode schema.Episode, now string) error {
-	episode.RecordedAt = now
-	fields := episodeFields(&episode)
-	_, err := tx.ExecContext(ctx, `INSERT INTO episodes (`+episodeColumns+`, loop_id) VALUES (`+strings.Repeat("?, ", len(fields))+`?)`,
-		append(fields, loopID)...)
-	return err
+// IndexedEpisode is an episode and the terms that find it, which hold no white space.
+type IndexedEpisode struct {
+	schema.Episode
+	Terms []string
 }
 
-// SearchEpisodes returns the episodes that best match any of the words, of one
-// task type if that is given. Case, accents and English endings are ignored.
-func (s *Store) SearchEpisodes(ctx context.Context, words []string, taskType string, limit int) ([]schema.Episode, error) {
-	if len(words) == 0 {
-		return nil, nil
+// AddEpisodes records episodes that belong to no loop of this store.
+func (s *Store) AddEpisodes(ctx context.Context, episodes []IndexedEpisode) error {
+	return s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
+		for _, episode := range episodes {
+			if err := addEpisode(ctx, tx, "", episode, Timestamp(time.Now())); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func addEpisode(ctx context.Context, tx *sql.Tx, loopID string, episode IndexedEpisode, now string) error {
+	episode.RecordedAt = now
+	fields := episodeFields(&episode.Episode)
+	added, err := tx.ExecContext(ctx, `INSERT INTO episodes (`+episodeColumns+`, loop_id) VALUES (`+strings.Repeat("?, ", len(fields))+`nullif(?, ''))`,
+		append(fields, loopID)...)
+	if err != nil {
+		return err
 	}
-	// Quoted, so that no word is read as query syntax.
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = `"` + strings.ReplaceAll(word, `"`, `""`) + `"`
+	id, err := added.LastInsertId()
+	if err != nil {
+		return err
+	}
+	return index(ctx, tx, int(id), episode.Terms)
+}
+
+// Episodes returns the episodes with those ids, in the same order.
+func (s *Store) Episodes(ctx context.Context, ids []int) ([]schema.Episode, error) {
+	if len(ids) == 0 {
+		return []schema.Episode{}, nil
 	}
 	return list(ctx, s.reads, func(e *schema.Episode) []any { return append(episodeFields(e), &e.ID) },
-		`SELECT `+episodeColumns+`, id FROM episodes JOIN (
-			SELECT rowid AS hit, bm25(episodes_fts, 3, 1, 2) AS distance FROM episodes_fts
-			WHERE episodes_fts MATCH ?1 AND (?2 = '' OR (SELECT task_type FROM episodes WHERE id = episodes_fts.rowid) = ?2)
-			ORDER BY distance, hit DESC LIMIT ?3
-		) ON id = hit ORDER BY distance, hit DESC`, strings.Join(quoted, " OR "), taskType, limit)
-}
-
-// Experience counts the episodes of one task type and model.
-type Experience struct {
-	Episodes, Converged int
-	// ConvergedSteps is the steps of the converged ones, added up.
-	ConvergedSteps int
-}
-
-// Experience returns the counts for a task type and model.
-func (s *Store) Experience(ctx context.Context, taskType, modelID string) (Experience, error) {
-	totals, err := first(ctx, s.reads, func(e *Experience) []any { return []any{&e.Episodes, &e.Converged, &e.ConvergedSteps} },
-		`SELECT count(*), coalesce(sum(converged), 0), coalesce(sum(converged * steps_used), 0)
-		FROM episodes WHERE task_type = ? AND model_id = ?`, taskType, modelID)
-	if err != nil {
-		return Experience{}, err
-	}
-	return *totals, nil
+		`SELECT `+episodeColumns+`, episodes.id FROM json_each(?) CROSS JOIN episodes ON episodes.id = value ORDER BY key`, asJSON(&ids))
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"encoding/json"
 	"errors"
 	"time"
 
@@ -31,6 +32,8 @@ type Loop struct {
 	StartedAt time.Time        `json:"started_at"`
 	// Host is set if that host's hook opened the loop, and not the agent.
 	Host string `json:"host,omitempty"`
+	// Plan is the stopping policy's, made when the loop started.
+	Plan json.RawMessage `json:"plan,omitempty"`
 	// Start is nil outside a repository.
 	Start *Moment `json:"start,omitempty"`
 
@@ -57,6 +60,8 @@ type StepMark struct {
 	// Tree is empty if the step was judged by its text alone.
 	Tree       string `json:"tree,omitempty"`
 	TextDigest string `json:"text_digest"`
+	// Measured is the checks' score, if the caller's own was lower and took its place.
+	Measured *float64 `json:"measured,omitempty"`
 }
 
 // LoopEnd is how a loop was closed.
@@ -78,7 +83,9 @@ type Step struct {
 // LoopChange is what is recorded together with a loop's new state.
 type LoopChange struct {
 	Step    *Step
-	Episode *schema.Episode
+	Episode *IndexedEpisode
+	// Learn, if set, edits the tallies of the loop's pair.
+	Learn func(*Tallies) error
 }
 
 // AddLoop records a new loop.
@@ -124,6 +131,11 @@ func (s *Store) UpdateLoop(ctx context.Context, id string, change func(*Loop) (L
 		}
 		if added.Episode != nil {
 			if err := addEpisode(ctx, tx, id, *added.Episode, now); err != nil {
+				return err
+			}
+		}
+		if added.Learn != nil {
+			if err := updateTallies(ctx, tx, loop.Pair(), added.Learn); err != nil {
 				return err
 			}
 		}

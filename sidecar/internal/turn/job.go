@@ -41,7 +41,7 @@ func Work(ctx context.Context, ws *workspace.Workspace, conversation, id string,
 	if awaited || job.LoopID == "" {
 		return err
 	}
-	return errors.Join(err, loop.Release(ctx, ws.Store, job.LoopID))
+	return errors.Join(err, loop.Release(ctx, ws, job.LoopID))
 }
 
 func run(ctx context.Context, ws *workspace.Workspace, job *store.Job, request verify.Request) error {

@@ -59,7 +59,7 @@ func (v visit) release(ctx context.Context, loopID string) error {
 	if loopID == "" {
 		return nil
 	}
-	return loop.Release(ctx, v.ws.Store, loopID)
+	return loop.Release(ctx, v.ws, loopID)
 }
 
 func (v visit) response(ctx context.Context) error {
