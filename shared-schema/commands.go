@@ -23,6 +23,7 @@ type Paths struct {
 	Dir        string `json:"dir"`
 	DB         string `json:"db"`
 	Logs       string `json:"logs"`
+	Status     string `json:"status"`
 	Config     string `json:"config"`
 	SigningKey string `json:"signing_key"`
 }

@@ -9,6 +9,7 @@ const commands = [
   { line: "version", exit: 0, schema: readSchema("VersionReport") },
   { line: "completion bash", exit: 0, schema: { type: "string" } },
   { line: "paths", exit: 0, schema: readSchema("Paths") },
+  { line: "score fix it", exit: 0, schema: readSchema("PromptScore") },
   { line: "config", exit: 0, schema: readSchema("ConfigReport") },
   { line: "status", exit: 4, schema: readSchema("StatusReport") },
   { line: "verify", exit: 0, schema: readSchema("Verdict") },

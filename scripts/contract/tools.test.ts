@@ -18,7 +18,10 @@ async function realValues() {
 }
 
 // For tools whose arguments must name something other than a loop: the first pattern that matches the tool's name gives them.
-const ownValues = [];
+const ownValues = [
+  [/_elicitation_(answer|finish)$/, () => agent.call("loopllm_elicitation_start", { prompt: sampleText })],
+  [/_feedback$/, () => agent.call("loopllm_intercept", { prompt: sampleText })],
+];
 
 beforeAll(async () => {
   scratch = new Scratch();

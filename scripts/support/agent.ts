@@ -1,5 +1,5 @@
 // The official MCP client, connected to the built binary.
-import { Client, type CallToolRequestOptions, type Tool } from "@modelcontextprotocol/client";
+import { Client, type CallToolRequestOptions, type ElicitResult, type Tool } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { execFileSync } from "node:child_process";
 import { pathToFileURL } from "node:url";
@@ -14,6 +14,8 @@ export interface Host {
   roots?: string[];
   /** The host's model, offered through sampling. It gets the request as JSON. */
   model?: (request: string) => string | Promise<string>;
+  /** The person, reached through elicitation. They get the names of the form's fields. */
+  person?: (fields: string[]) => ElicitResult | Promise<ElicitResult>;
   /** Sent as `_meta` with every call. */
   meta?: Record<string, unknown>;
 }
@@ -27,8 +29,8 @@ export interface Agent {
 
 /** Starts a server in a folder. It is closed when the scratch space is removed. */
 export async function connect(scratch: Scratch, folder: Folder, host: Host = {}): Promise<Agent> {
-  const { revision = "2026-07-28", flags = [], env = folder.env, roots, model, meta } = host;
-  const capabilities = { ...(roots && { roots: {} }), ...(model && { sampling: {} }) };
+  const { revision = "2026-07-28", flags = [], env = folder.env, roots, model, person, meta } = host;
+  const capabilities = { ...(roots && { roots: {} }), ...(model && { sampling: {} }), ...(person && { elicitation: {} }) };
   const client = new Client(
     { name: "scripted-agent", version: "1" },
     { capabilities, versionNegotiation: { mode: revision === "2025-11-25" ? "legacy" : { pin: revision } } },
@@ -40,6 +42,9 @@ export async function connect(scratch: Scratch, folder: Folder, host: Host = {})
       role: "assistant",
       content: { type: "text", text: await model(JSON.stringify(request.params)) },
     }));
+  }
+  if (person) {
+    client.setRequestHandler("elicitation/create", ({ params }) => person("requestedSchema" in params ? Object.keys(params.requestedSchema.properties) : []));
   }
   const transport = new StdioClientTransport({ command: binary, args: ["mcp-server", ...flags], cwd: folder.path, env });
   scratch.beforeRemoval(() => client.close());

@@ -17,8 +17,31 @@ export interface ActiveRun {
   updated_at: string;
 }
 
+export interface AnalyzeArgs {
+  prompt: string;
+  /** Default: 5. */
+  max_questions?: number;
+  /** Ignored: no model is used. */
+  provider?: string;
+  /** Ignored: no model is used. */
+  model?: string;
+  /** Absolute path of the checkout or worktree you work in. */
+  workspace?: string;
+}
+
+export interface Analyzed {
+  result: OpenQuestion[];
+}
+
 export interface Answer {
   yes: boolean;
+}
+
+export interface AskedQuestion {
+  text: string;
+  question_type: "scope" | "format" | "constraints" | "examples" | "audience" | "priority" | "edge_cases";
+  options: string[];
+  information_gain: number;
 }
 
 export interface Audit {
@@ -141,6 +164,31 @@ export interface CheckResult {
   log?: string;
 }
 
+export interface Classified {
+  task_type: string;
+}
+
+export interface ClassifyArgs {
+  prompt: string;
+  /** Ignored: no model is used. */
+  provider?: string;
+  /** Ignored: no model is used. */
+  model?: string;
+}
+
+export interface ClearArgs {
+  /** Only prompts with this label. Default: all. */
+  session_context?: string;
+  /** Absolute path of the checkout or worktree you work in. */
+  workspace?: string;
+}
+
+export interface Cleared {
+  deleted: number;
+  scope: string;
+  message: string;
+}
+
 export interface CompletionArgs {
   model: string;
   system: string;
@@ -225,7 +273,76 @@ export interface Diagnosis {
   checks: Examination[];
 }
 
+export interface DimensionBar {
+  score: number;
+  bar: string;
+}
+
+export interface DimensionBars {
+  specificity: DimensionBar;
+  constraint_clarity: DimensionBar;
+  context_completeness: DimensionBar;
+  ambiguity: DimensionBar;
+  format_spec: DimensionBar;
+}
+
+export interface Dimensions {
+  /** It names files, symbols and values. */
+  specificity: number;
+  /** It says what should happen, and within what limits. */
+  constraint_clarity: number;
+  /** It says what happens now, and how to see that. */
+  context_completeness: number;
+  /** It leaves things to guess. Lower is better. */
+  ambiguity: number;
+  /** It gives a way to tell that the work is done. */
+  format_spec: number;
+}
+
 export type Done = Record<string, never>;
+
+export interface Elicitation {
+  session_id: string;
+  task_type: string;
+  /** Absent once the session is complete. */
+  question?: AskedQuestion;
+  is_complete: boolean;
+  /** How many answers it has, with those given in the host's own form. */
+  answered: number;
+  guidance: string;
+}
+
+export interface ElicitationAnswerArgs {
+  session_id: string;
+  /** The user's words. Empty skips the question. */
+  answer: string;
+  /** Absolute path of the checkout or worktree you work in. */
+  workspace?: string;
+}
+
+export interface ElicitationFinishArgs {
+  session_id: string;
+  /** Absolute path of the checkout or worktree you work in. */
+  workspace?: string;
+}
+
+export interface ElicitationFinished {
+  session_id: string;
+  spec: TaskSpec;
+  guidance: string;
+}
+
+export interface ElicitationStartArgs {
+  prompt: string;
+  /** Default: 3. */
+  max_questions?: number;
+  /** Ignored: no model is used. */
+  provider?: string;
+  /** Ignored: no model is used. */
+  model?: string;
+  /** Absolute path of the checkout or worktree you work in. */
+  workspace?: string;
+}
 
 export interface Episode {
   id: number;
@@ -279,6 +396,33 @@ export interface Failure {
   broken?: boolean;
 }
 
+export interface Feedback {
+  recorded: boolean;
+  status: string;
+  prompt_id: number;
+  rating: number;
+  /** The rating over 5. */
+  normalized_score: number;
+  task_type: string;
+  /** Always any: every model shares the weights. */
+  model: string;
+  impact: string;
+  weight_update: LearnedWeights;
+  comment?: string;
+}
+
+export interface FeedbackArgs {
+  /** How well the prompt worked, from 1 to 5. */
+  rating: number;
+  /** Default: the last prompt that any process logged. */
+  prompt_id?: number;
+  /** Corrects the prompt's task type. */
+  task_type?: string;
+  comment?: string;
+  /** Absolute path of the checkout or worktree you work in. */
+  workspace?: string;
+}
+
 export interface FileChange {
   path: string;
   /** What of ours belongs in it: server, hooks or rules. */
@@ -326,6 +470,54 @@ export interface Gate {
   verdict?: Verdict;
 }
 
+export interface GaugeArgs {
+  prompt: string;
+  /** Absolute path of the checkout or worktree you work in. */
+  workspace?: string;
+}
+
+export interface Gauged {
+  gauge: string;
+  grade: string;
+  score: number;
+  dimensions: DimensionBars;
+  suggestions: string[];
+  issues: string[];
+  word_count: number;
+}
+
+export interface HistoryArgs {
+  /** At most 100 are shown. Default: 20. */
+  limit?: number;
+  /** Only prompts with this label. */
+  session_context?: string;
+  min_score?: number;
+  /** Absolute path of the checkout or worktree you work in. */
+  workspace?: string;
+}
+
+export interface HistoryEntry {
+  id: number;
+  timestamp: string;
+  prompt_preview: string;
+  gauge: string;
+  grade: string;
+  score: number;
+  task_type: string;
+  route_chosen: "elicit" | "decompose" | "elicit_then_refine" | "refine" | "score";
+  session_context: string;
+  dimensions: Dimensions;
+  rating?: number;
+}
+
+export interface HistorySummary {
+  total_shown: number;
+  avg_score: number;
+  avg_gauge: string;
+  sparkline: string;
+  grade_distribution: Record<string, number>;
+}
+
 export interface HookState {
   paused: boolean;
   /** The pause that lasts, or that has just ended. */
@@ -368,6 +560,34 @@ export interface InstallReport {
   hosts: HostChange[];
 }
 
+export interface InterceptArgs {
+  /** The user's request, word for word. */
+  prompt: string;
+  /** A label for the history. */
+  session_context?: string;
+  /** Absolute path of the checkout or worktree you work in. */
+  workspace?: string;
+}
+
+export interface Intercepted {
+  prompt_id: number;
+  route: "elicit" | "decompose" | "elicit_then_refine" | "refine" | "score";
+  reason: string;
+  /** Empty if this server has no tool for the route. */
+  next_tool: string;
+  guidance: string;
+  quality: PromptQuality;
+  /** To ask the user, if no tool will. */
+  questions?: string[];
+  task_type: string;
+  complexity: number;
+  prior_knowledge: SuggestedConfig;
+  recall_available: boolean;
+  /** The goal of a past loop on the same subject. */
+  recall_top_hit?: string;
+  recall_hint?: string;
+}
+
 export interface Learned {
   /** The expected number of steps of a loop that reaches its goal. */
   optimal_depth: number;
@@ -376,6 +596,37 @@ export interface Learned {
   /** The share of this that rests on loops seen, here or in neighbouring pairs. */
   confidence: number;
   total_observations: number;
+}
+
+export interface LearnedWeights {
+  weights: Dimensions;
+  /** The squared error on the last rating. */
+  loss: number;
+  n_updates: number;
+}
+
+export interface LoggedPrompt {
+  /** Set once the prompt is logged. */
+  prompt_id?: number;
+  quality_score: number;
+  /** A from 0.85, B from 0.7, C from 0.55, D from 0.4, else F. */
+  grade: string;
+  gauge: string;
+  dimensions: Dimensions;
+  word_count: number;
+  issues: string[];
+  suggestions: string[];
+  task_type: string;
+  complexity: number;
+  route: "elicit" | "decompose" | "elicit_then_refine" | "refine" | "score";
+  /** What the prompt leaves open, widest gap first. */
+  questions: OpenQuestion[];
+  timestamp: string;
+  /** Its start, with secrets removed. */
+  text: string;
+  session_context: string;
+  rating?: number;
+  comment?: string;
 }
 
 export interface LoopArgs {
@@ -550,6 +801,15 @@ export interface OpenArgs {
   session?: string;
 }
 
+export interface OpenQuestion {
+  question: string;
+  question_type: "scope" | "format" | "constraints" | "examples" | "audience" | "priority" | "edge_cases";
+  /** Common answers. Any other will do. */
+  options: string[];
+  /** How much an answer should help, from 0 to 1. */
+  information_gain: number;
+}
+
 export interface Paths {
   project_id: string;
   root: string;
@@ -557,6 +817,7 @@ export interface Paths {
   dir: string;
   db: string;
   logs: string;
+  status: string;
   config: string;
   signing_key: string;
 }
@@ -589,6 +850,65 @@ export interface Prior {
   suggested_budget: number;
   /** By step: iter_0 is the first. */
   iterations: Record<string, object>;
+}
+
+export interface PromptHistory {
+  summary: HistorySummary;
+  /** Newest first. */
+  history: HistoryEntry[];
+}
+
+export interface PromptQuality {
+  quality_score: number;
+  /** A from 0.85, B from 0.7, C from 0.55, D from 0.4, else F. */
+  grade: string;
+  gauge: string;
+  dimensions: Dimensions;
+  word_count: number;
+  issues: string[];
+  suggestions: string[];
+}
+
+export interface PromptScore {
+  /** Set once the prompt is logged. */
+  prompt_id?: number;
+  quality_score: number;
+  /** A from 0.85, B from 0.7, C from 0.55, D from 0.4, else F. */
+  grade: string;
+  gauge: string;
+  dimensions: Dimensions;
+  word_count: number;
+  issues: string[];
+  suggestions: string[];
+  task_type: string;
+  complexity: number;
+  route: "elicit" | "decompose" | "elicit_then_refine" | "refine" | "score";
+  /** What the prompt leaves open, widest gap first. */
+  questions: OpenQuestion[];
+}
+
+export interface PromptStats {
+  /** In the whole history. The other fields describe the window. */
+  total_prompts: number;
+  avg_quality: number;
+  /** The same as avg_quality. */
+  avg_score: number;
+  avg_quality_recent_10: number;
+  trend: "no_data" | "insufficient_data" | "improving" | "stable" | "declining";
+  grade_distribution: Record<string, number>;
+  /** The scores, oldest first. */
+  learning_curve: number[];
+  dimension_averages: Dimensions;
+  weak_areas: string[];
+  strong_areas: string[];
+  sparkline: string;
+}
+
+export interface PromptStatsArgs {
+  /** How many of the newest prompts, up to 1000. Default: 50. */
+  window?: number;
+  /** Absolute path of the checkout or worktree you work in. */
+  workspace?: string;
 }
 
 export interface Question {
@@ -716,6 +1036,13 @@ export interface Running {
   doing: string;
 }
 
+export interface ScoreStatus {
+  /** Seconds since the epoch. */
+  timestamp: number;
+  tool: string;
+  data: PromptScore;
+}
+
 export interface SearchArgs {
   root: string;
   query: string;
@@ -804,6 +1131,17 @@ export interface SuggestionBase {
   chart: string;
 }
 
+export interface TaskSpec {
+  task_type: string;
+  refined_prompt: string;
+  /** The answers, by question type. */
+  constraints: Record<string, string>;
+  quality_criteria: string[];
+  /** The separate things that the prompt asks for, if there are several. */
+  decomposition_hints: string[];
+  estimated_complexity: number;
+}
+
 export interface TaskTypeSteps {
   task_type: string;
   episodes: number;
@@ -876,11 +1214,22 @@ export interface Waiver {
 
 /** The MCP tools, by name. */
 export interface Tools {
+  loopllm_analyze_prompt: { args: AnalyzeArgs; result: Analyzed };
+  loopllm_classify_task: { args: ClassifyArgs; result: Classified };
+  loopllm_context_clear: { args: ClearArgs; result: Cleared };
+  loopllm_context_history: { args: HistoryArgs; result: PromptHistory };
+  loopllm_elicitation_answer: { args: ElicitationAnswerArgs; result: Elicitation };
+  loopllm_elicitation_finish: { args: ElicitationFinishArgs; result: ElicitationFinished };
+  loopllm_elicitation_start: { args: ElicitationStartArgs; result: Elicitation };
+  loopllm_feedback: { args: FeedbackArgs; result: Feedback };
+  loopllm_gauge: { args: GaugeArgs; result: Gauged };
+  loopllm_intercept: { args: InterceptArgs; result: Intercepted };
   loopllm_loop_end: { args: LoopEndArgs; result: LoopEnded };
   loopllm_loop_resume: { args: LoopResumeArgs; result: LoopResumed };
   loopllm_loop_start: { args: LoopStartArgs; result: LoopStarted };
   loopllm_loop_status: { args: LoopStatusArgs; result: LoopStatus };
   loopllm_loop_step: { args: LoopStepArgs; result: StepResult };
+  loopllm_prompt_stats: { args: PromptStatsArgs; result: PromptStats };
   loopllm_recall: { args: RecallArgs; result: Recalled };
   loopllm_report: { args: ReportArgs; result: Report };
   loopllm_run_status: { args: RunStatusArgs; result: RunStatus };

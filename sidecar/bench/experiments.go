@@ -53,6 +53,15 @@ func experiments() []experiment {
 		{"recall, 100,000 episodes, a file", "", inLargeMemory(recallFile), quickSearch},
 		{"loop_start, 100,000 episodes, a long goal", "", inLargeMemory(startLongGoal), quickSearch},
 
+		{"score, 1 KB prompt", "", scoring(kilobyte, 0), timed(within(100 * time.Microsecond))},
+		{"score, 32 KB prompt", "32 of 1 KB", scoring(32*kilobyte, 32), timed(withinTimes(1.5, 0))},
+		{"score, 1 MB prompt", "1,024 of 1 KB", scoring(kilobyte*kilobyte, kilobyte), timed(withinTimes(1.5, 0))},
+		{"intercept, new store", peer, besidePeer(0, 101), timed(timesFaster(10))},
+		{"intercept, 100,000 prompts", peer, besidePeer(longHistory, 11), timed(timesFaster(10))},
+		{"intercept, 100,000 prompts against 100", "100 prompts", asHistoryGrows(intercept), timed(withinTimes(1.5, 0))},
+		{"prompt_stats, 100,000 prompts against 100", "100 prompts", asHistoryGrows(promptStats), untargeted},
+		{"context_history, 100,000 prompts against 100", "100 prompts", asHistoryGrows(promptHistory), untargeted},
+
 		{"static rules, 5,000-line diff", "", staticRules, timed(within(50 * time.Millisecond))},
 		{"audit-gate, 1,000 commits", "git log", gate, timed(within(time.Second))},
 		// Before the large repository, which grows this process: see peakBytes.

@@ -30,7 +30,7 @@ func withinTimes(factor float64, slack time.Duration) target {
 }
 
 func within(limit time.Duration) target {
-	return target{fmt.Sprintf("≤ %d ms", limit.Milliseconds()), false, func(ours, _ float64) bool { return ours <= float64(limit) }}
+	return target{fmt.Sprintf("≤ %g ms", float64(limit)/float64(time.Millisecond)), false, func(ours, _ float64) bool { return ours <= float64(limit) }}
 }
 
 func under(bytes float64) target {

@@ -22,7 +22,7 @@ func (a *app) pathsCommand() *cobra.Command {
 			return show(a, place.Paths(), func(paths schema.Paths) {
 				for _, row := range [][2]string{
 					{"project", paths.ProjectID}, {"root", paths.Root}, {"config", paths.Config},
-					{"state", paths.Dir}, {"store", paths.DB}, {"logs", paths.Logs}, {"key", paths.SigningKey},
+					{"state", paths.Dir}, {"store", paths.DB}, {"logs", paths.Logs}, {"status", paths.Status}, {"key", paths.SigningKey},
 				} {
 					a.out.printf("%-8s %s\n", row[0], inline(row[1]))
 				}

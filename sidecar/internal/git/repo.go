@@ -27,6 +27,7 @@ type Repo struct {
 	gitDir  string
 	objects string
 	git     client
+	listed  listing
 }
 
 // Open finds the working tree that holds dir, an absolute path without symlinks.

@@ -78,6 +78,9 @@ func (c *call) inputRequests(err error) mcp.InputRequestMap {
 		requests[needed.id] = needed.params
 		c.awaited.Store(needed.id, true)
 	}
+	if needed, ok := errors.AsType[formNeeded](err); ok {
+		requests[needed.id] = needed.params
+	}
 	// The next call starts from the top, with only this round's answers.
 	if _, usedRoots := c.request.Params.InputResponses[rootsRequest]; errors.Is(err, errNeedRoots) || usedRoots && len(requests) > 0 {
 		requests[rootsRequest] = &mcp.ListRootsParams{}

@@ -35,9 +35,10 @@ type server struct {
 	Options
 	tools      []tool
 	background *verify.Background
-	// awaited holds the ids of the samples that the client has been asked for.
+	// awaited holds the ids of the samples and forms that the client has been asked for.
 	awaited       sync.Map
 	lastConsulted atomic.Pointer[consultation]
+	known         atomic.Pointer[known]
 }
 
 const instructions = "PromptLoop verifies your work by running the project's own checks. For a coding task, call loopllm_loop_start first, " +

@@ -75,6 +75,12 @@ func (t tool) byDefault() tool {
 	return t
 }
 
+// destructive tells the host that the tool deletes something.
+func (t tool) destructive() tool {
+	t.definition.Annotations.DestructiveHint = new(true)
+	return t
+}
+
 // asArray is for a tool that answers with a bare array. Structured content must
 // be an object, so its type has the one field "result", and the text is that field alone.
 func (t tool) asArray() tool {

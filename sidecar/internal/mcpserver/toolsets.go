@@ -17,6 +17,8 @@ func toolsets() []toolset {
 	return []toolset{
 		{"loop", loopTools},
 		{"learning", learningTools},
+		{"prompt", promptTools},
+		{"elicit", elicitTools},
 	}
 }
 

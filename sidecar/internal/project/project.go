@@ -107,6 +107,9 @@ func (h Home) Stores() []string {
 // Store is the project's database.
 func (p Project) Store() string { return filepath.Join(p.Dir, storeName) }
 
+// Status is the file in which scripts find the last prompt that a person scored.
+func (p Project) Status() string { return filepath.Join(p.Dir, "status.json") }
+
 // Logs is the folder of check logs.
 func (p Project) Logs() string { return filepath.Join(p.Dir, "logs") }
 

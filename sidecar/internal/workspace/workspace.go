@@ -169,6 +169,7 @@ func (p Place) NeedRepo() error {
 func (p Place) Paths() schema.Paths {
 	return schema.Paths{
 		ProjectID: p.Project.ID, Root: p.Root, Home: string(p.Home), Dir: p.Project.Dir,
-		DB: p.DB, Logs: p.Project.Logs(), Config: filepath.Join(p.Root, config.FileName), SigningKey: p.Home.SigningKey(),
+		DB: p.DB, Logs: p.Project.Logs(), Status: p.Project.Status(),
+		Config: filepath.Join(p.Root, config.FileName), SigningKey: p.Home.SigningKey(),
 	}
 }

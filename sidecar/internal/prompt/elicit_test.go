@@ -1,0 +1,90 @@
+package prompt_test
+
+import (
+	"reflect"
+	"strings"
+	"testing"
+
+	schema "loopllm/shared-schema"
+	"loopllm/sidecar/internal/loop"
+	"loopllm/sidecar/internal/prompt"
+	"loopllm/sidecar/internal/verify"
+	"loopllm/sidecar/internal/workspace"
+)
+
+func TestAnAnswerClosesTheQuestionsThatItCovers(t *testing.T) {
+	ws := plainFolder(t)
+	session := must(prompt.StartElicitation(t.Context(), ws, vague, new(7)))
+	if len(session.Pending) != 5 {
+		t.Fatalf("got %+v", session)
+	}
+	const answer = `parse("") in dates.py crashes with ValueError when the text is empty; it should return None. The test test_empty must pass.`
+	if session = must(prompt.Answer(t.Context(), ws.Store, session.SessionID, answer)); !session.IsComplete || session.Question != nil {
+		t.Errorf("got %+v", session)
+	}
+	if _, err := prompt.Answer(t.Context(), ws.Store, session.SessionID, "more"); err == nil {
+		t.Error("answered no question")
+	}
+	spec := must(prompt.Finish(t.Context(), ws.Store, session.SessionID))
+	if !strings.HasPrefix(spec.RefinedPrompt, vague) || must(prompt.Score(t.Context(), ws, spec.RefinedPrompt)).Route != schema.RouteRefine {
+		t.Errorf("got %+v", spec)
+	}
+}
+
+func TestASeedRepeatsTheDraws(t *testing.T) {
+	ws := plainFolder(t)
+	draw := func(seed string) []schema.OpenQuestion {
+		t.Setenv("LOOPLLM_SEED", seed)
+		return must(prompt.Questions(t.Context(), ws, vague, nil))
+	}
+	if first := draw("1"); !reflect.DeepEqual(first, draw("1")) || reflect.DeepEqual(first, draw("2")) {
+		t.Errorf("got %+v", first)
+	}
+}
+
+func TestQuestionsLearnFromTheNextLoopInTheirFolder(t *testing.T) {
+	t.Setenv("LOOPLLM_PROJECT", "one store")
+	finder := workspace.NewFinderAt(t.TempDir())
+	defer finder.Close()
+	ws, elsewhere := must(finder.Open(t.Context(), t.TempDir())), must(finder.Open(t.Context(), t.TempDir()))
+	runLoop := func(ws *workspace.Workspace, output string) {
+		id := must(loop.Start(t.Context(), ws, schema.LoopStartArgs{Goal: "Name a bird", EvaluatorType: schema.EvaluatorRegex, RequiredPatterns: []string{"heron"}})).SessionID
+		if output != "" {
+			must(loop.Step(t.Context(), finder, schema.LoopStepArgs{SessionID: id, StepOutput: output}, verify.Request{}))
+		}
+		must(loop.End(t.Context(), finder, schema.LoopEndArgs{SessionID: id}))
+	}
+	ask := func(kind schema.QuestionType) {
+		id := must(prompt.StartElicitation(t.Context(), ws, vague, new(7))).SessionID
+		must(prompt.AnswerAll(t.Context(), ws.Store, id, map[schema.QuestionType]string{kind: "an answer"}))
+		must(prompt.Finish(t.Context(), ws.Store, id))
+		must(prompt.Finish(t.Context(), ws.Store, id))
+	}
+
+	runLoop(ws, "an otter")
+	for range 12 {
+		ask(schema.AskExamples)
+		runLoop(elsewhere, "an otter")
+		runLoop(ws, "")
+		runLoop(ws, "a heron")
+		ask(schema.AskScope)
+		runLoop(ws, "an otter")
+	}
+	ask(schema.AskFormat)
+	want := []schema.QuestionEffect{
+		{QuestionType: schema.AskExamples, AskedCount: 12, PositiveImpact: 12, Effectiveness: 0.875},
+		{QuestionType: schema.AskFormat, AskedCount: 1, Effectiveness: 0.5},
+		{QuestionType: schema.AskScope, AskedCount: 12, NegativeImpact: 12, Effectiveness: 0.125},
+	}
+	for range 2 {
+		if got := must(prompt.QuestionEffects(t.Context(), ws.Store)); !reflect.DeepEqual(got, want) {
+			t.Fatalf("got %+v", got)
+		}
+	}
+	t.Setenv("LOOPLLM_SEED", "1")
+	for _, question := range must(prompt.Questions(t.Context(), ws, vague, new(3))) {
+		if question.QuestionType == schema.AskScope {
+			t.Errorf("still asks %+v", question)
+		}
+	}
+}
