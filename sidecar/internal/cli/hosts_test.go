@@ -36,7 +36,7 @@ func lintProject(t *testing.T, home testkit.Files) project {
 }
 
 // wantHealth runs the doctor, and holds examinations against "name: status: text in the detail or the fix".
-func (p project) wantHealth(wants ...string) schema.Diagnosis {
+func (p project) wantHealth(wants ...string) {
 	p.t.Helper()
 	diagnosis := asJSON[schema.Diagnosis](p, 0, "doctor")
 	said := map[string]string{}
@@ -57,7 +57,6 @@ func (p project) wantHealth(wants ...string) schema.Diagnosis {
 			p.t.Errorf("an agent was told of %s", act)
 		}
 	}
-	return diagnosis
 }
 
 func TestABrokenConfigFailsAloneAndTheLinkToTheBinaryIsKept(t *testing.T) {
@@ -87,7 +86,7 @@ func TestDoctorFollowsASetUpFromNothingToAFiredHook(t *testing.T) {
 	hook := p.command("hook", "--host", "claude-code", "--event", "prompt")
 	hook.Stdin = strings.NewReader(fmt.Sprintf(`{"session_id":"1","cwd":%q,"prompt":"go"}`, p.Dir))
 	must(0, hook.Run())
-	p.wantHealth("claude-code hooks: ok: prompt 2", "cursor hooks: warn: never fired")
+	p.wantHealth("claude-code hooks: ok: prompt 2", "claude-code hooks: ok: stop never", "cursor hooks: warn: never fired")
 	p.atTerminal(0, "y\n", "pause")
 	p.Write(testkit.Files{".loopllm.yml": checksFile("lax: true")})
 	p.outside.Remove("bin/cat")

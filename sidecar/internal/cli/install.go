@@ -140,8 +140,8 @@ func (s *screen) fileChange(file schema.FileChange) {
 	if file.Reason != "" {
 		s.printf("            %s\n", inline(file.Reason))
 	}
-	if file.Diff != "" {
-		s.printf("%s\n", block(strings.TrimSuffix(file.Diff, "\n")))
+	for line := range strings.Lines(file.Diff) {
+		s.printf("%s\n", s.paint(cmp.Or(map[byte]style{'+': green, '-': red}[line[0]], dim), strings.TrimSuffix(line, "\n")))
 	}
 }
 

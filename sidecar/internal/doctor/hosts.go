@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -77,7 +78,7 @@ func (v *visit) greet(ctx context.Context, name, where string, server install.Se
 	}
 	switch answer := v.ask(ctx, server); {
 	case answer.err != nil:
-		v.fail(name, where+" fails the MCP handshake: "+answer.err.Error(), "Mend what it reports, or write the entry anew. "+fix)
+		v.fail(name, where+" fails the MCP handshake: "+answer.err.Error(), "Mend the command, or have the entry written anew. "+fix)
 	case !slices.ContainsFunc(answer.Tools, func(tool string) bool { return strings.HasPrefix(tool, "loopllm_") }):
 		v.fail(name, where+" answers, but has none of our tools.", fix)
 	case answer.Version != schema.Version:
@@ -89,7 +90,8 @@ func (v *visit) greet(ctx context.Context, name, where string, server install.Se
 
 func (v *visit) hooks(setup install.Setup) {
 	name, fix := setup.Name+" hooks", reinstall(setup, false, "")
-	var absent, fired []string
+	var absent, times []string
+	fired := false
 	for _, hook := range setup.Hooks {
 		if hook.Program == "" {
 			absent = append(absent, hook.Event)
@@ -97,9 +99,8 @@ func (v *visit) hooks(setup install.Setup) {
 			v.fail(name, fmt.Sprintf("The %s hook in %s runs %s, which is missing or not executable.", hook.Event, hook.Path, hook.Program), fix)
 			return
 		}
-		if at := v.lastFired(setup, hook.Event); at != "" {
-			fired = append(fired, hook.Event+" "+at)
-		}
+		at := v.lastFired(setup, hook.Event)
+		times, fired = append(times, hook.Event+" "+cmp.Or(at, "never")), fired || at != ""
 	}
 	path := setup.Hooks[0].Path
 	switch {
@@ -107,10 +108,10 @@ func (v *visit) hooks(setup install.Setup) {
 		v.warn(name, "None are installed, so work is verified only when the agent asks.", fix)
 	case len(absent) > 0:
 		v.fail(name, path+" lacks the "+strings.Join(absent, " and ")+" hook.", fix)
-	case len(fired) > 0:
-		v.ok(name, "Last fired here: "+strings.Join(fired, ", "))
+	case fired:
+		v.ok(name, "Last fired here: "+strings.Join(times, ", "))
 	case v.watched:
-		v.warn(name, "They are in "+path+", and have never fired in this working tree.", strings.TrimSpace(setup.Reload+" Then send it a prompt here. "+setup.ApproveHooks))
+		v.warn(name, "They are in "+path+", and have never fired in this working tree.", cmp.Or(setup.ApproveHooks, setup.Reload)+" Then send it a prompt here.")
 	default:
 		v.ok(name, "In "+path)
 	}

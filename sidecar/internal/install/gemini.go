@@ -9,7 +9,10 @@ func gemini(m machine) host {
 	return host{
 		name: "gemini", title: "Gemini CLI", signs: []string{dir},
 		// Its policies split a tool's name at the first underscore after the prefix.
-		servers: []serverFile{{config: settings, key: "mcpServers", notInName: "_"}},
+		servers: []serverFile{{config: settings, key: "mcpServers", notInName: "_", extras: func(entry *server, _ launch) {
+			// Without this, a headless run hides our tools from the model.
+			entry.Trust = true
+		}}},
 		hooks: &hookFile{
 			config: settings, host: "gemini", shell: m.shell(powerShell),
 			key: "hooks", grouped: true, prompt: "BeforeAgent", stop: "AfterAgent", limit: handler{Timeout: stopSeconds * 1000},

@@ -24,6 +24,7 @@ type server struct {
 	Command     string   `json:"command"`
 	Args        []string `json:"args"`
 	Tools       []string `json:"tools,omitempty"`
+	Trust       bool     `json:"trust,omitempty"`
 	Forward     []string `json:"env_vars,omitempty"`
 	Approval    string   `json:"default_tools_approval_mode,omitempty"`
 	ToolTimeout int      `json:"tool_timeout_sec,omitempty"`

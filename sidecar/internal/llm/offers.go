@@ -47,8 +47,8 @@ func (o Offer) Accept(home string) error {
 	return SaveCritic(home, o.Settings)
 }
 
-// geminiPolicy stands in for a flag that Gemini CLI lacks. One tool stays, to keep
-// its request's list of functions from being empty; the folder that it can list is.
+// geminiPolicy stands in for a flag that Gemini CLI lacks. One tool stays, so that
+// its request has no empty list of functions. A critic's folder has nothing in it to list.
 const geminiPolicy = `# Keeps Gemini CLI from using tools while it is PromptLoop's critic.
 [[rule]]
 toolName = "*"
