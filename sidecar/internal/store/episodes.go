@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"strings"
 	"time"
 
@@ -27,7 +26,7 @@ type IndexedEpisode struct {
 
 // AddEpisodes records episodes that belong to no loop of this store.
 func (s *Store) AddEpisodes(ctx context.Context, episodes []IndexedEpisode) error {
-	return s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
+	return s.writeReusing(ctx, func(ctx context.Context, tx reusingTx) error {
 		for _, episode := range episodes {
 			if err := addEpisode(ctx, tx, "", episode, Timestamp(time.Now())); err != nil {
 				return err
@@ -37,7 +36,7 @@ func (s *Store) AddEpisodes(ctx context.Context, episodes []IndexedEpisode) erro
 	})
 }
 
-func addEpisode(ctx context.Context, tx *sql.Tx, loopID string, episode IndexedEpisode, now string) error {
+func addEpisode(ctx context.Context, tx reusingTx, loopID string, episode IndexedEpisode, now string) error {
 	episode.RecordedAt = now
 	fields := episodeFields(&episode.Episode)
 	added, err := tx.ExecContext(ctx, `INSERT INTO episodes (`+episodeColumns+`, loop_id) VALUES (`+strings.Repeat("?, ", len(fields))+`nullif(?, ''))`,

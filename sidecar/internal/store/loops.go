@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"encoding/json"
 	"errors"
 	"time"
@@ -90,7 +89,7 @@ type LoopChange struct {
 
 // AddLoop records a new loop.
 func (s *Store) AddLoop(ctx context.Context, loop Loop) error {
-	return s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
+	return s.writeReusing(ctx, func(ctx context.Context, tx reusingTx) error {
 		_, err := tx.ExecContext(ctx, `INSERT INTO loops (id, root, data, updated_at) VALUES (?, ?, ?, ?)`,
 			loop.ID, loop.Root, asJSON(&loop), Timestamp(time.Now()))
 		return err
@@ -113,7 +112,7 @@ func readLoop(ctx context.Context, db querier, id string) (Loop, error) {
 // UpdateLoop lets change edit the newest state of a loop while no other process
 // can, and commits it all or nothing.
 func (s *Store) UpdateLoop(ctx context.Context, id string, change func(*Loop) (LoopChange, error)) error {
-	return s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
+	return s.writeReusing(ctx, func(ctx context.Context, tx reusingTx) error {
 		loop, err := readLoop(ctx, tx, id)
 		if err != nil {
 			return err

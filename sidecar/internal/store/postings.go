@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"encoding/binary"
 	"fmt"
 	"iter"
@@ -126,7 +125,7 @@ func freshID(line string) int {
 	return id
 }
 
-func index(ctx context.Context, tx *sql.Tx, id int, terms []string) error {
+func index(ctx context.Context, tx reusingTx, id int, terms []string) error {
 	_, err := tx.ExecContext(ctx, `INSERT INTO fresh_terms VALUES (?, ?)`, id, freshLine(id, terms))
 	// Batches end where blocks do, so a batch lies in one block.
 	if err != nil || (id+1)%batchSize != 0 {
@@ -135,7 +134,7 @@ func index(ctx context.Context, tx *sql.Tx, id int, terms []string) error {
 	return mergeFresh(ctx, tx, id/blockSize)
 }
 
-func mergeFresh(ctx context.Context, tx *sql.Tx, block int) error {
+func mergeFresh(ctx context.Context, tx reusingTx, block int) error {
 	lines, err := list(ctx, tx, plainColumn[string], `DELETE FROM fresh_terms RETURNING terms`)
 	if err != nil {
 		return err

@@ -28,6 +28,8 @@ type Store struct {
 	bell  *os.File
 	// writing queues this process's writers, which SQLite would make sleep and retry.
 	writing sync.Mutex
+	// uncompiled has the statements that a reusingTx has met once.
+	uncompiled sync.Map
 }
 
 // Open opens the store at an absolute path, creating or upgrading it as needed.
@@ -131,7 +133,7 @@ type preparedQueries struct {
 	statements sync.Map
 }
 
-func (p *preparedQueries) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
+func (p *preparedQueries) prepare(ctx context.Context, query string) (*sql.Stmt, error) {
 	statement, known := p.statements.Load(query)
 	if !known {
 		prepared, err := p.db.PrepareContext(ctx, query) // closed with the database
@@ -140,7 +142,15 @@ func (p *preparedQueries) QueryContext(ctx context.Context, query string, args .
 		}
 		statement, _ = p.statements.LoadOrStore(query, prepared)
 	}
-	return statement.(*sql.Stmt).QueryContext(ctx, args...)
+	return statement.(*sql.Stmt), nil
+}
+
+func (p *preparedQueries) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
+	statement, err := p.prepare(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	return statement.QueryContext(ctx, args...)
 }
 
 // list runs a query and gives each row's columns to the pointers that fields returns.

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
 
 	schema "loopllm/shared-schema"
 )
@@ -31,7 +30,10 @@ func readTallies(ctx context.Context, db querier, pair Pair) (tallies Tallies, e
 		data  []byte
 	}
 	rows, err := list(ctx, db, func(r *row) []any { return []any{&r.place, &r.data} },
-		`SELECT (model_id = '') + 2 * (task_type = ''), data FROM tallies WHERE artifact = ? AND task_type IN (?, '') AND model_id IN (?, '')`,
+		`SELECT 0, data FROM tallies WHERE (artifact, task_type, model_id) = (?1, ?2, ?3)
+		UNION ALL SELECT 1, data FROM tallies WHERE (artifact, task_type, model_id) = (?1, ?2, '')
+		UNION ALL SELECT 2, data FROM tallies WHERE (artifact, task_type, model_id) = (?1, '', ?3)
+		UNION ALL SELECT 3, data FROM tallies WHERE (artifact, task_type, model_id) = (?1, '', '')`,
 		pair.Artifact, pair.TaskType, pair.ModelID)
 	for _, each := range rows {
 		tallies[each.place] = each.data
@@ -39,7 +41,7 @@ func readTallies(ctx context.Context, db querier, pair Pair) (tallies Tallies, e
 	return tallies, err
 }
 
-func updateTallies(ctx context.Context, tx *sql.Tx, pair Pair, change func(*Tallies) error) error {
+func updateTallies(ctx context.Context, tx reusingTx, pair Pair, change func(*Tallies) error) error {
 	tallies, err := readTallies(ctx, tx, pair)
 	if err == nil {
 		err = change(&tallies)
