@@ -1,27 +1,13 @@
 package hook
 
 import (
+	"cmp"
+	"encoding/json"
 	"slices"
 	"time"
 
 	"loopllm/sidecar/internal/turn"
 )
-
-// payload holds the fields that we read of any host's.
-type payload struct {
-	EventName      string `json:"hook_event_name"`
-	SessionID      string `json:"session_id"`
-	Cwd            string `json:"cwd"`
-	Model          string `json:"model"`
-	Prompt         string `json:"prompt"`
-	StopHookActive bool   `json:"stop_hook_active"`
-	LastMessage    string `json:"last_assistant_message"`
-
-	// Codex's.
-	TurnID string `json:"turn_id"`
-	// Gemini's.
-	PromptResponse string `json:"prompt_response"`
-}
 
 // dialect is how one host speaks to its hooks.
 type dialect struct {
@@ -31,24 +17,19 @@ type dialect struct {
 	// timeout is the host's default.
 	timeout time.Duration
 	events  map[string]turn.Kind
-	read    func(payload, turn.Kind) turn.Event
-	write   func(payload, turn.Kind, turn.Reply) response
+	// unnamed, if set, knows an event by its fields.
+	unnamed func(payload) turn.Kind
+	// read leaves the kind empty for an event that is none of our business.
+	read  func(payload, turn.Kind) turn.Event
+	write func(payload, turn.Kind, turn.Reply) response
+	// announce, if set, shows the user a notice ahead of the response.
+	announce func(*json.Encoder, string) error
 }
 
-// response holds the fields that we write to any host. Each sets only those that it knows.
-type response struct {
-	Decision      string    `json:"decision,omitempty"`
-	Reason        string    `json:"reason,omitempty"`
-	SystemMessage string    `json:"systemMessage,omitempty"`
-	Specific      *specific `json:"hookSpecificOutput,omitempty"`
+// dialects lists those with the surest signs first.
+func dialects() []dialect {
+	return []dialect{cursor(), antigravity(), cascade(), gemini(), codex(), copilot(), vscode(), devin(), claudeCode()}
 }
-
-type specific struct {
-	EventName string `json:"hookEventName"`
-	Context   string `json:"additionalContext,omitempty"`
-}
-
-func dialects() []dialect { return []dialect{gemini(), codex(), claudeCode()} }
 
 // dialectOf goes by the payload, then by whose config holds the hook. Claude Code's is the common tongue.
 func dialectOf(p payload, configured string) dialect {
@@ -62,4 +43,25 @@ func dialectOf(p payload, configured string) dialect {
 		}
 	}
 	return claudeCode()
+}
+
+// eventOf believes the name in the payload before the flag, and the flag before a guess.
+func (d dialect) eventOf(p payload, flagged turn.Kind) turn.Event {
+	kind := flagged
+	if name := cmp.Or(p.EventName, p.CamelEventName, p.ActionName); name != "" {
+		kind = d.events[name]
+	} else if kind == "" && d.unnamed != nil {
+		kind = d.unnamed(p)
+	}
+	// A sub-agent's work is judged when its parent stops, and compaction comes in the middle of a turn.
+	if p.AgentID != "" || p.CamelAgentID != "" || kind == turn.Start && p.Source == "compact" {
+		kind = ""
+	}
+	event := d.read(p, kind)
+	// With neither an id nor a transcript, a host has one conversation in each working tree.
+	event.Conversation = cmp.Or(event.Conversation, p.TranscriptPath, p.CamelTranscriptPath, d.name)
+	if cmp.Or(event.Folders...) == "" {
+		event.Folders = []string{"."}
+	}
+	return event
 }

@@ -33,22 +33,24 @@ func Answer(ctx context.Context, in io.Reader, out io.Writer, hooks turn.Hooks, 
 		return errors.Join(err, json.NewEncoder(out).Encode(struct{}{}))
 	}
 	host := dialectOf(p, options.Host)
-	event := host.read(p, cmp.Or(host.events[p.EventName], options.Event))
+	event := host.eventOf(p, options.Event)
 	limit := cmp.Or(options.Timeout, host.timeout)
 	margin := min(limit/5, 5*time.Second)
 	event.Host, event.Copy, event.Arrived, event.Deadline = host.name, options.Host+" "+p.EventName, arrived, arrived.Add(limit-margin)
 
 	var reply turn.Reply
-	if event.Kind != "" {
-		replied := make(chan turn.Reply, 1)
-		go func() { replied <- hooks.Handle(ctx, event) }()
-		select {
-		case reply = <-replied:
-		case <-time.After(time.Until(event.Deadline) + margin/2):
-			reply.Notice = turn.Unverified("it took longer than the host allows")
-		}
+	replied := make(chan turn.Reply, 1)
+	go func() { replied <- hooks.Handle(ctx, event) }()
+	select {
+	case reply = <-replied:
+	case <-time.After(time.Until(event.Deadline) + margin/2):
+		reply.Notice = turn.Unverified("it took longer than the host allows")
 	}
-	return json.NewEncoder(out).Encode(host.write(p, event.Kind, reply))
+	lines := json.NewEncoder(out)
+	if host.announce != nil {
+		err = host.announce(lines, reply.Notice)
+	}
+	return errors.Join(err, lines.Encode(host.write(p, event.Kind, reply)))
 }
 
 // readPayload does not wait for the end of the input, which a host may leave open.

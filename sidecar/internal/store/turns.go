@@ -19,7 +19,9 @@ type Turn struct {
 	// Open means that the agent has not been let go since its last prompt.
 	Open bool `json:"open,omitempty"`
 	// Carried means that a prompt came in the middle of work, which nothing has judged yet.
-	Carried bool   `json:"carried,omitempty"`
+	Carried bool `json:"carried,omitempty"`
+	// Waiting means that work went on behind the last stop, so what changes before the next prompt is the agent's too.
+	Waiting bool   `json:"waiting,omitempty"`
 	LoopID  string `json:"loop_id,omitempty"`
 
 	// Response is the agent's last words, from a host that sends them ahead of the stop.

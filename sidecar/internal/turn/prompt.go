@@ -13,13 +13,23 @@ import (
 	"loopllm/sidecar/internal/verify"
 )
 
-const (
-	keptGoalBytes = 2 << 10
-	keptSaidBytes = 256 << 10
-)
+const keptGoalBytes = 2 << 10
 
 func (v visit) update(ctx context.Context, change func(*store.Turn)) error {
 	return v.ws.Store.UpdateTurn(ctx, v.ws.Root, v.Conversation, change)
+}
+
+// start records the tree, but never in the middle of a turn.
+func (v visit) start(ctx context.Context) error {
+	now, err := verify.Now(ctx, v.ws)
+	if err != nil {
+		return err
+	}
+	return v.update(ctx, func(turn *store.Turn) {
+		if !turn.Open && !turn.Waiting {
+			turn.Start = &now
+		}
+	})
 }
 
 // prompt starts a turn, unless it is our own block coming back.
@@ -29,7 +39,7 @@ func (v visit) prompt(ctx context.Context) (Reply, error) {
 		return Reply{}, err
 	}
 	if turn.Open && (v.Continued || turn.Echo || turn.Blocks > 0 && strings.Contains(v.Prompt, blockOpening)) {
-		return Reply{}, v.update(ctx, func(turn *store.Turn) { turn.Echo = false })
+		return Reply{}, v.update(ctx, func(turn *store.Turn) { turn.Echo, turn.Response = false, "" })
 	}
 	now, err := verify.Now(ctx, v.ws)
 	if err != nil {
@@ -39,10 +49,14 @@ func (v visit) prompt(ctx context.Context) (Reply, error) {
 	var leftOpen string
 	err = v.update(ctx, func(turn *store.Turn) {
 		reply, leftOpen = v.collect(turn), turn.LoopID
+		start := &now
+		if turn.Waiting && turn.Start != nil {
+			start = turn.Start
+		}
 		*turn = store.Turn{
-			Start: &now, Prompted: true, Open: true, BlockedTrees: turn.BlockedTrees, Job: turn.Job,
+			Start: start, Prompted: true, Open: true, BlockedTrees: turn.BlockedTrees, Job: turn.Job,
 			Goal:    cmp.Or(goalOf(v.Prompt), turn.Goal),
-			Carried: turn.Open && turn.Start != nil && (turn.Carried || turn.Start.Tree != now.Tree),
+			Carried: turn.Open && turn.Start != nil && (turn.Carried || turn.Start.Tree != start.Tree),
 		}
 		if turn.Job != nil {
 			turn.Job.Abandoned, leftOpen = true, ""
@@ -60,16 +74,6 @@ func (v visit) release(ctx context.Context, loopID string) error {
 		return nil
 	}
 	return loop.Release(ctx, v.ws, loopID)
-}
-
-func (v visit) response(ctx context.Context) error {
-	said := lastWords(v.Said())
-	return v.update(ctx, func(turn *store.Turn) { turn.Response = said })
-}
-
-// lastWords keeps the end of a long text, where the summary is.
-func lastWords(text string) string {
-	return secret.Redact(strings.ToValidUTF8(text[max(0, len(text)-keptSaidBytes):], ""))
 }
 
 // forget keeps what happens during a pause from being laid at the door of a later turn.

@@ -73,11 +73,18 @@ func (v visit) letGoIdle(ctx context.Context) (reply Reply, err error) {
 // endTurn keeps the count of blocks, which only a prompt resets: another tool's hook may send the agent back.
 func endTurn(turn *store.Turn, next *store.Moment) {
 	turn.Start, turn.Open, turn.Carried, turn.LoopID, turn.Response, turn.Echo = next, false, false, "", "", false
+	turn.Waiting = false
 }
 
 func (v visit) judge(ctx context.Context, turn store.Turn, tree string) (Reply, error) {
-	said, heard := v.lastSaid(turn)
+	said, heard, err := v.lastSaid(ctx, turn)
+	if err != nil {
+		return Reply{}, err
+	}
 	claimsSuccess := claim.Read(said).Success
+	if v.Waiting && !claimsSuccess {
+		return Reply{}, nil // the work is half done, and nobody says otherwise
+	}
 	start, err := v.startOf(ctx, turn)
 	if err != nil {
 		return Reply{}, err
@@ -106,16 +113,6 @@ func (v visit) judge(ctx context.Context, turn store.Turn, tree string) (Reply, 
 	}
 	reply, err := v.conclude(context.WithoutCancel(ctx), job, died)
 	return merge([]Reply{{Notice: earlier.Notice}, reply}), err
-}
-
-func (v visit) lastSaid(turn store.Turn) (said string, heard int) {
-	if v.Said != nil {
-		said = v.Said()
-	}
-	if heard = len(said); v.Cumulative && v.Continued && turn.Heard <= heard {
-		said = said[turn.Heard:]
-	}
-	return cmp.Or(lastWords(said), turn.Response), heard
 }
 
 // startOf falls back on HEAD, as when the checks were approved in the middle of a turn.
@@ -166,6 +163,8 @@ func (v visit) conclude(ctx context.Context, started store.Job, ended bool) (rep
 		now := store.Moment{Tree: job.Tree, Head: head, At: time.Now()}
 		turn.Job, turn.Response, over = nil, "", job.LoopID
 		switch {
+		case job.Verdict != nil && v.Unstoppable:
+			now.Tree, reply.Notice = job.Verdict.Tree, receipt(*job.Verdict)
 		case job.Verdict != nil:
 			now.Tree, reply = job.Verdict.Tree, decide(turn, *job.Verdict)
 		case job.Problem != "" || ended:

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"loopllm/sidecar/internal/llm"
+	"loopllm/sidecar/internal/store"
 	"loopllm/sidecar/internal/workspace"
 )
 
@@ -21,6 +22,8 @@ type Kind string
 
 // The hooks that matter.
 const (
+	// Start opens or resumes a conversation, for a host that may have no prompt hook.
+	Start Kind = "start"
 	// Prompt gives the agent the word.
 	Prompt Kind = "prompt"
 	// Response carries the agent's words, for a host whose stop does not.
@@ -38,14 +41,19 @@ type Event struct {
 	// Folders are where the agent may have worked.
 	Folders       []string
 	Model, Prompt string
-	// Said gives the agent's last words. It is called only when they are needed, and may be nil.
-	Said func() string
+	// Said gives the agent's last words, spoken after a given time. It is called only when they
+	// are needed, and again for a short while as long as it says that they may yet come.
+	Said func(since time.Time) (words string, pending bool)
 	// Cumulative means that Said repeats what was said before a block.
 	Cumulative bool
 	// Continued marks a stop after some hook's block, or a prompt that starts no new turn.
 	Continued bool
 	// Echoes means that the host passes the reason of a block to the prompt hook.
 	Echoes bool
+	// Waiting marks a stop while the agent's work goes on in the background.
+	Waiting bool
+	// Unstoppable means that the host cannot send the agent back.
+	Unstoppable bool
 	// Arrived is when the hook fired, and Deadline when it must have answered.
 	Arrived, Deadline time.Time
 }
@@ -75,7 +83,7 @@ type visit struct {
 // Handle answers an event in each of its folders that has approved checks.
 // A failure of ours never blocks the agent: the user is told that nothing was verified.
 func (h Hooks) Handle(ctx context.Context, event Event) Reply {
-	if os.Getenv(llm.InsideCriticVariable) == "1" {
+	if os.Getenv(llm.InsideCriticVariable) == "1" || !slices.Contains([]Kind{Start, Prompt, Response, Stop}, event.Kind) {
 		return Reply{}
 	}
 	places := h.approvedPlaces(ctx, event.Folders)
@@ -129,12 +137,18 @@ func (h Hooks) handleIn(ctx context.Context, place workspace.Place, event Event)
 	switch {
 	case pause != nil:
 		return Reply{}, v.forget(ctx)
+	case event.Kind == Start:
+		return Reply{}, v.start(ctx)
 	case event.Kind == Prompt:
 		return v.prompt(ctx)
 	case event.Kind == Response:
 		return Reply{}, v.response(ctx)
 	}
-	return v.stop(ctx)
+	reply, err := v.stop(ctx)
+	if v.Waiting {
+		err = errors.Join(err, v.update(ctx, func(turn *store.Turn) { turn.Waiting = true }))
+	}
+	return reply, err
 }
 
 func merge(replies []Reply) (merged Reply) {
