@@ -31,12 +31,12 @@ linters:
           deny: [{ pkg: loopllm/sidecar, desc: wire types depend on nothing }]
         ground:
           list-mode: lax
-          files: ["**/internal/{git,store,config,project,process,textfile,llm,document,plain}/**", "!$test"]
+          files: ["**/internal/{git,store,config,project,process,textfile,llm,document,plain,forge}/**", "!$test"]
           deny: [{ pkg: loopllm/sidecar, desc: ground packages know no verdict rules }]
-          allow: [loopllm/sidecar/internal/process, loopllm/sidecar/internal/textfile]
+          allow: [loopllm/sidecar/internal/document, loopllm/sidecar/internal/process, loopllm/sidecar/internal/textfile]
         evidence:
           list-mode: lax
-          files: ["**/internal/{check,runner,testreport,detect,claim,evaluate,stopping,syntax,integrity,replay,scratch,critic,secret,finding,baseline,receipt,gauge}/**", "!$test"]
+          files: ["**/internal/{check,runner,testreport,detect,claim,evaluate,stopping,syntax,integrity,replay,scratch,critic,secret,finding,baseline,receipt,gauge,dag}/**", "!$test"]
           deny: [{ pkg: loopllm/sidecar, desc: evidence and policy know neither the store nor the layers above }]
           allow:
             - loopllm/sidecar/internal/check
@@ -56,42 +56,52 @@ linters:
           deny:
             - { pkg: loopllm/sidecar/internal/audit, desc: the verdict does not know who is asking }
             - { pkg: loopllm/sidecar/internal/board, desc: the verdict does not know who is asking }
+            - { pkg: loopllm/sidecar/internal/broker, desc: the verdict does not know who is asking }
             - { pkg: loopllm/sidecar/internal/doctor, desc: the verdict does not know who is asking }
             - { pkg: loopllm/sidecar/internal/install, desc: the verdict does not know who is asking }
+            - { pkg: loopllm/sidecar/internal/legacy, desc: the verdict does not know who is asking }
             - { pkg: loopllm/sidecar/internal/loop, desc: the verdict does not know who is asking }
             - { pkg: loopllm/sidecar/internal/memory, desc: the verdict does not know who is asking }
+            - { pkg: loopllm/sidecar/internal/plan, desc: the verdict does not know who is asking }
+            - { pkg: loopllm/sidecar/internal/preflight, desc: the verdict does not know who is asking }
             - { pkg: loopllm/sidecar/internal/prompt, desc: the verdict does not know who is asking }
             - { pkg: loopllm/sidecar/internal/refine, desc: the verdict does not know who is asking }
             - { pkg: loopllm/sidecar/internal/setup, desc: the verdict does not know who is asking }
             - { pkg: loopllm/sidecar/internal/turn, desc: the verdict does not know who is asking }
         below-front-ends:
           list-mode: lax
-          files: ["**/internal/**", "!**/internal/{cli,mcpserver,rpcserver,hook}/**", "!$test"]
+          files: ["**/internal/**", "!**/internal/{cli,mcpserver,rpcserver,hook,httpapi}/**", "!$test"]
           deny:
             - { pkg: loopllm/sidecar/internal/cli, desc: nothing imports a front end }
             - { pkg: loopllm/sidecar/internal/mcpserver, desc: nothing imports a front end }
             - { pkg: loopllm/sidecar/internal/rpcserver, desc: nothing imports a front end }
             - { pkg: loopllm/sidecar/internal/hook, desc: nothing imports a front end }
+            - { pkg: loopllm/sidecar/internal/httpapi, desc: nothing imports a front end }
             - { pkg: go.lsp.dev/jsonrpc2, desc: only the rpcserver package knows JSON-RPC }
             - { pkg: github.com/spf13/cobra, desc: only the cli package knows cobra }
             - { pkg: github.com/modelcontextprotocol, desc: only the mcpserver package knows MCP }
         front-ends:
           list-mode: lax
-          files: ["**/internal/{cli,mcpserver,rpcserver,hook}/**", "!$test"]
+          files: ["**/internal/{cli,mcpserver,rpcserver,hook,httpapi}/**", "!$test"]
           deny:
             - { pkg: loopllm/sidecar, desc: front ends call use cases and hold no rules }
             - { pkg: os/exec, desc: front ends start no process }
           allow:
             - loopllm/sidecar/internal/audit
             - loopllm/sidecar/internal/board
+            - loopllm/sidecar/internal/broker
             - loopllm/sidecar/internal/doctor
             - loopllm/sidecar/internal/hook
+            - loopllm/sidecar/internal/httpapi
             - loopllm/sidecar/internal/install
+            - loopllm/sidecar/internal/legacy
             - loopllm/sidecar/internal/llm
             - loopllm/sidecar/internal/loop
             - loopllm/sidecar/internal/mcpserver
             - loopllm/sidecar/internal/memory
             - loopllm/sidecar/internal/plain
+            - loopllm/sidecar/internal/plan
+            - loopllm/sidecar/internal/preflight
             - loopllm/sidecar/internal/prompt
             - loopllm/sidecar/internal/refine
             - loopllm/sidecar/internal/rpcserver

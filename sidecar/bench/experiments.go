@@ -35,6 +35,7 @@ func experiments() []experiment {
 	nearGitStatus := timed(withinTimes(1.5, 5*time.Millisecond))
 	smallVerify, largeVerify := timed(within(50*time.Millisecond)), timed(withinTimes(4, 0))
 	quickSearch := timed(within(5 * time.Millisecond))
+	idleHook := timed(withinTimes(1.5, 10*time.Millisecond))
 	bounded := []row{{elapsed, target{}}, {peakMemory, under(100 * megabyte)}, {logSize, under(2 * megabyte)}}
 
 	return []experiment{
@@ -75,6 +76,12 @@ func experiments() []experiment {
 		{"loopllm verify, 1,000 files", gitStatus, onChangedTree(smallRepository, commandVerify), smallVerify},
 		{"MCP verify, 1,000 files", gitStatus, onChangedTree(smallRepository, toolVerify), smallVerify},
 		{"MCP loop_start, 1,000 files", gitStatus, onChangedTree(smallRepository, toolLoopStart), untargeted},
+		{"prompt hook, 1,000 files", gitStatus, onChangedTree(smallRepository, promptHook), untargeted},
+		{"stop hook, idle turn, 1,000 files", gitStatus, onChangedTree(smallRepository, idleStop), idleHook},
+		{"stop hook, verified, 1,000 files", gitStatus, onChangedTree(smallRepository, verifyingStop), untargeted},
+		{"editor, commit to notification", "", commitToNotification, timed(within(10 * time.Millisecond))},
+		{"editor, processor for 20 s of idling", "closed at once", idleSidecar(20 * time.Second), timed(withinTimes(1, 20*time.Millisecond))},
+		{"editor, start to dashboard, 1,000 files", gitStatus, onChangedTree(smallRepository, firstAnswers), timed(within(300 * time.Millisecond))},
 
 		{"snapshot, clean, 100,000 files", gitStatus, onCleanTree(largeRepository, snapshot), nearGitStatus},
 		{"snapshot, changed, 100,000 files", gitStatus, onChangedTree(largeRepository, snapshot), nearGitStatus},
@@ -82,6 +89,10 @@ func experiments() []experiment {
 		{"loopllm verify, 100,000 files", gitStatus, onChangedTree(largeRepository, commandVerify), largeVerify},
 		{"MCP verify, 100,000 files", gitStatus, onChangedTree(largeRepository, toolVerify), largeVerify},
 		{"MCP loop_start, 100,000 files", gitStatus, onChangedTree(largeRepository, toolLoopStart), untargeted},
+		{"prompt hook, 100,000 files", gitStatus, onChangedTree(largeRepository, promptHook), untargeted},
+		{"stop hook, idle turn, 100,000 files", gitStatus, onChangedTree(largeRepository, idleStop), idleHook},
+		{"stop hook, verified, 100,000 files", gitStatus, onChangedTree(largeRepository, verifyingStop), untargeted},
+		{"editor, start to dashboard, 100,000 files", gitStatus, onChangedTree(largeRepository, firstAnswers), untargeted},
 	}
 }
 

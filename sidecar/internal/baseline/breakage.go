@@ -60,7 +60,9 @@ func (b Breakage) brokenTests(ctx context.Context, failed []testreport.Test) ([]
 
 // brokenWhole is for a failure that names no test: a build error, or a command's exit code.
 func (b Breakage) brokenWhole(ctx context.Context, result schema.CheckResult) (bool, error) {
-	isSound := func(run check.Outcome) bool { return run.Status == schema.CheckPassed || result.Errors > 0 && whole(run) }
+	isSound := func(run check.Outcome) bool {
+		return run.Status == schema.CheckPassed || result.Errors > 0 && whole(run)
+	}
 	// A test that is written before its code may not even compile.
 	if b.WithoutNewTests != nil {
 		tree, err := b.WithoutNewTests()

@@ -108,9 +108,9 @@ func (w *window) awaitLight(light schema.Light) schema.Board {
 	return w.await(string(light), func(board schema.Board) bool { return board.Light == light })
 }
 
-func (w *window) awaitBanner(shown bool) schema.Board {
+func (w *window) awaitBanner(shown bool) {
 	w.t.Helper()
-	return w.await(fmt.Sprint("banner ", shown), func(board schema.Board) bool { return board.Unconsulted == shown })
+	w.await(fmt.Sprint("banner ", shown), func(board schema.Board) bool { return board.Unconsulted == shown })
 }
 
 func TestTheBoardFollowsOtherProcesses(t *testing.T) {

@@ -26,7 +26,7 @@ func TestFlagsBeatTheEnvironmentWhichBeatsTheFile(t *testing.T) {
 	home := testkit.NewFolder(t, testkit.Files{
 		"config.yml": "\ufeffcritic:\r\n  provider: openai\r\n  model: a\r\n  url: http://llm.invalid\r\n  key_env: MY_KEY\r\n  timeout: 9s\r\n",
 	}).Dir
-	want := Settings{Provider: "openai", Model: "a", URL: "http://llm.invalid", KeyEnv: "MY_KEY", Timeout: 9 * time.Second, TokenBudget: DefaultTokenBudget}
+	want := Settings{Provider: "openai", Model: "a", URL: "http://llm.invalid", KeyEnv: "MY_KEY", Timeout: 9 * time.Second, TokenBudget: DefaultTokenBudget, home: home}
 	expect := func(provider, model string) {
 		t.Helper()
 		if got, err := LoadSettings(home, provider, model); err != nil || got != want {

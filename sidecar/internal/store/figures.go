@@ -25,7 +25,9 @@ func (s *Store) CountVerdicts(ctx context.Context, from, until time.Time) (schem
 
 // TaskTypes sums up the episodes of each task type, the most used first.
 func (s *Store) TaskTypes(ctx context.Context) ([]schema.TaskTypeSteps, error) {
-	return list(ctx, s.reads, func(t *schema.TaskTypeSteps) []any { return []any{&t.TaskType, &t.Episodes, &t.Converged, &t.MeanSteps} },
+	return list(ctx, s.reads, func(t *schema.TaskTypeSteps) []any {
+		return []any{&t.TaskType, &t.Episodes, &t.Converged, &t.MeanSteps}
+	},
 		`SELECT task_type, count(*), sum(converged), avg(steps_used) FROM episodes GROUP BY task_type ORDER BY 2 DESC, 1`)
 }
 

@@ -90,7 +90,7 @@ func (v visit) judge(ctx context.Context, turn store.Turn, tree string) (Reply, 
 		return Reply{}, err
 	}
 	// With no start on record, or work from before it, a claim is checked even so.
-	if start.Tree == tree && !(claimsSuccess && (turn.Start == nil || turn.Carried)) {
+	if unseenWork := turn.Start == nil || turn.Carried; start.Tree == tree && (!claimsSuccess || !unseenWork) {
 		return v.letGoIdle(ctx)
 	}
 	job := store.Job{
