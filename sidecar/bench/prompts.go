@@ -102,14 +102,17 @@ func fillOurs(ctx context.Context, home, dir string, prompts int) error {
 	return err
 }
 
-// fillPeer copies the one row, since the Python tool would take hours to log them all.
+// fillPeer copies the one prompt in both places where the Python tool keeps it. Logging them all would take hours.
 func fillPeer(ctx context.Context, home, _ string, prompts int) error {
-	const script = `import sqlite3, sys
-db = sqlite3.connect(sys.argv[1])
+	const script = `import json, pathlib, sqlite3, sys
+folder, count = pathlib.Path(sys.argv[1]), int(sys.argv[2])
+feed = folder / "prompt_history.json"
+feed.write_text(json.dumps(json.loads(feed.read_text()) * count, indent=2))
+db = sqlite3.connect(folder / "store.db")
 row = db.execute("SELECT * FROM prompt_history").fetchone()
-db.executemany("INSERT INTO prompt_history VALUES (NULL" + ", ?" * len(row[1:]) + ")", [row[1:]] * (int(sys.argv[2]) - 1))
+db.executemany("INSERT INTO prompt_history VALUES (NULL" + ", ?" * len(row[1:]) + ")", [row[1:]] * (count - 1))
 db.commit()`
-	_, err := execute(command(ctx, home, "python3", "-c", script, filepath.Join(home, ".loopllm", "store.db"), fmt.Sprint(prompts)))
+	_, err := execute(command(ctx, home, "python3", "-c", script, filepath.Join(home, ".loopllm"), fmt.Sprint(prompts)))
 	return err
 }
 

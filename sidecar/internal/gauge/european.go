@@ -65,7 +65,7 @@ func french() language {
 		condition:                 `quand lorsque après avant`,
 		limit:                     `seulement jamais toujours sans au_moins`,
 		check:                     `passer vérifi*`,
-		example:                   `exemple`,
+		example:                   `exemple`, //nolint:misspell // French
 		edge:                      `vide invalide`,
 		vague:                     `quelque truc chose mieux`,
 		hedge:                     `peut-être`,

@@ -20,7 +20,7 @@ func (f *few) add(item string) {
 type evidence struct {
 	words                  int
 	files, symbols, values few
-	// claimed files are spoken of as existing, created ones as new, and missing ones were not found.
+	// claimed files are spoken of as existing, created ones as new or as examples, and missing ones were not found.
 	claimed, created, missing few
 	// subject is the plain words that say what is asked for.
 	subject few
@@ -93,7 +93,7 @@ func (e *evidence) notePaths(sentence []token) {
 	for i, each := range sentence[:last+1] {
 		switch {
 		case each.kind != file:
-		case all.has(creates), adjacent.has(adds), all.has(moves) && i == last && !adjacent.has(moves):
+		case all.has(creates), adjacent.has(adds | example), all.has(moves) && i == last && !adjacent.has(moves):
 			e.created.add(each.text)
 		default:
 			e.claimed.add(each.text)

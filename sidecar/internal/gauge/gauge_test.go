@@ -100,7 +100,7 @@ func TestBoilerplateCannotLiftAVaguePrompt(t *testing.T) {
 func TestOtherLanguagesScoreNearTheirEnglishTwins(t *testing.T) {
 	for english, twins := range map[string][]string{
 		specificPrompt: {
-			"añade reintentos con espera exponencial a download(); lanza tras 3 intentos",
+			"añade reintentos con espera creciente a download(); lanza tras 3 intentos",
 			"Füge download() Wiederholungen mit Backoff hinzu; wirf nach 3 Versuchen einen Fehler",
 			"добавь повторные попытки с задержкой в download(); выбрасывай исключение после 3 попыток",
 			"给download()添加带退避的重试；3次后抛出异常",
@@ -160,18 +160,19 @@ func TestAdviceSaysWhatThisPromptLacks(t *testing.T) {
 
 func TestWhichPathsMustExist(t *testing.T) {
 	for text, want := range map[string]string{
-		"add retry to src/net.py":                                          "src/net.py",
-		"see `a/b.go:12`, (c.ts) and tests/t.py::test_x.":                  "a/b.go c.ts tests/t.py",
-		"修复src/net.py中的错误":                                                 "src/net.py",
-		"rename src/a.py to src/b.py":                                      "src/a.py",
-		"create a parser for dates in src/dates.py. Test src/dates.py too": "",
-		"add a new file docs/faq.md that covers src/net.py":                "src/net.py",
-		"save the totals to out/report.csv":                                "",
-		"Erstelle src/neu.py":                                              "",
-		"use Node.js and/or Next.js for src/*.ts, e.g. version 1.2":        "",
-		"see https://example.com/a/b.py":                                   "",
-		"Traceback (most recent call last):\n  File \"lib/x.py\", line 3":  "",
-		"at run (node_modules/a/index.js:3:1)\n```\nopen(\"tmp.py\")\n```": "",
+		"add retry to src/net.py":                                                        "src/net.py",
+		"see `a/b.go:12`, (c.ts) and tests/t.py::test_x.":                                "a/b.go c.ts tests/t.py",
+		"修复src/net.py中的错误":                                                               "src/net.py",
+		"res.json() fails at src/api.ts(12,3) on input such as data.csv; see the README": "src/api.ts",
+		"rename src/a.py to src/b.py":                                                    "src/a.py",
+		"create a parser for dates in src/dates.py. Test src/dates.py too":               "",
+		"add a new file docs/faq.md that covers src/net.py":                              "src/net.py",
+		"save the totals to out/report.csv":                                              "",
+		"Erstelle src/neu.py":                                                            "",
+		"use Node.js and/or Next.js for src/*.ts, e.g. version 1.2":                      "",
+		"see https://example.com/a/b.py":                                                 "",
+		"Traceback (most recent call last):\n  File \"lib/x.py\", line 3":                "",
+		"at run (node_modules/a/index.js:3:1)\n```\nopen(\"tmp.py\")\n```":               "",
 	} {
 		if got := strings.Join(read(text).mustExist(), " "); got != want {
 			t.Errorf("%q: got %q, want %q", text, got, want)

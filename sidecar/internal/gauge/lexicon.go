@@ -45,7 +45,7 @@ const (
 // rewarded cues raise a score, so they are what a list of keywords is made of.
 const rewarded = generic | action | definite | expected | outcome | observed | condition | limit | check | shape | example | edge
 
-func (c cue) has(any cue) bool { return c&any != 0 }
+func (c cue) has(oneOf cue) bool { return c&oneOf != 0 }
 
 // A language lists its words by cue. An underscore joins a phrase of two words,
 // and a star ends a stem.

@@ -51,7 +51,7 @@ func (e *evidence) taskType() string {
 		return "data_extraction"
 	case e.purpose.has(transforms) && !e.topics.has(coding):
 		return "transformation"
-	case e.opening.has(asks) && !(e.opening.has(condition) && e.reportsFault()):
+	case e.opening.has(asks) && (!e.opening.has(condition) || !e.reportsFault()):
 		return answering
 	case technical, len(e.files) > 0, e.cues.has(action) && e.reportsFault(), e.purpose.has(action) && len(e.subject) > 0 && !e.purpose.has(moves):
 		return Coding

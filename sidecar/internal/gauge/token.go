@@ -42,7 +42,7 @@ func classify(chunk string) token {
 	}
 	core := strings.TrimLeft(chunk, "\"'`([{<*#>!,;:")
 	quoting := chunk[:len(chunk)-len(core)]
-	if name, arguments, called := strings.Cut(core, "("); called && hasLetter(name) && !strings.HasPrefix(arguments, "s)") && !isPath(name) {
+	if name, arguments, called := strings.Cut(core, "("); called && isCall(name, arguments) {
 		if strings.HasPrefix(arguments, ")") {
 			return token{text: name, kind: symbol}
 		}
@@ -63,6 +63,11 @@ func classify(chunk string) token {
 		found.kind = literal
 	}
 	return found
+}
+
+// isCall tells res.json() from file(s), and from a compiler's main.ts(12,3).
+func isCall(name, arguments string) bool {
+	return hasLetter(name) && !strings.HasPrefix(arguments, "s)") && (!isPath(name) || kindOf(arguments) != number)
 }
 
 func kindOf(core string) kind {
@@ -139,7 +144,7 @@ func isPath(name string) bool {
 	if extension := path.Ext(name); len(extension) > 1 && len(extension) < len(name) && listed(extensions, extension[1:]) {
 		return !isProduct(name)
 	}
-	return nested && listed(sourceFolders, folder) || listed(" Makefile Dockerfile README .gitignore .env ", name)
+	return nested && listed(sourceFolders, folder) || listed(" Makefile Dockerfile .gitignore .env ", name)
 }
 
 func isImage(url string) bool {

@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"time"
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/loop"
@@ -86,5 +87,22 @@ func TestQuestionsLearnFromTheNextLoopInTheirFolder(t *testing.T) {
 		if question.QuestionType == schema.AskScope {
 			t.Errorf("still asks %+v", question)
 		}
+	}
+}
+
+func TestASessionThatNoLoopFollowsInTimeTeachesNothing(t *testing.T) {
+	finder := workspace.NewFinderAt(t.TempDir())
+	defer finder.Close()
+	ws := must(finder.Open(t.Context(), t.TempDir()))
+	id := must(prompt.StartElicitation(t.Context(), ws, vague, nil)).SessionID
+	must(prompt.Answer(t.Context(), ws.Store, id, "an answer"))
+	must(prompt.Finish(t.Context(), ws.Store, id))
+	must(0, ws.Store.SettleElicitations(t.Context(), -time.Second))
+
+	id = must(loop.Start(t.Context(), ws, schema.LoopStartArgs{Goal: "Name a bird"})).SessionID
+	must(loop.Step(t.Context(), finder, schema.LoopStepArgs{SessionID: id, StepOutput: "a heron"}, verify.Request{}))
+	must(loop.End(t.Context(), finder, schema.LoopEndArgs{SessionID: id}))
+	if got := must(prompt.QuestionEffects(t.Context(), ws.Store)); len(got) != 1 || got[0].PositiveImpact+got[0].NegativeImpact != 0 {
+		t.Errorf("got %+v", got)
 	}
 }

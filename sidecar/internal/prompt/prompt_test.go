@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -187,9 +188,24 @@ func TestClearingOneContextErasesItAndKeepsTheRest(t *testing.T) {
 }
 
 func TestBadPromptsAreRefused(t *testing.T) {
-	for text, want := range map[string]string{" \n": "empty", strings.Repeat("a", prompt.MaxBytes+1): "limit"} {
+	for text, want := range map[string]string{" ": "empty", strings.Repeat("a", prompt.MaxBytes+1): "limit"} {
 		if _, err := prompt.Record(t.Context(), plainFolder(t), text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
+	}
+}
+
+func TestALargeTreeIsNotListedForEveryPrompt(t *testing.T) {
+	files := testkit.Files{}
+	for n := range 5001 {
+		files["src/"+strconv.Itoa(n)+".py"] = ""
+	}
+	repo := testkit.NewRepo(t, nil)
+	repo.Write(files)
+	ws := open(t, t.TempDir(), repo.Dir)
+	want := must(prompt.Score(t.Context(), ws, "fix 7.py and absent.py"))
+	t.Setenv("PATH", "") // a second listing would fail, and then nothing is missing
+	if got := must(prompt.Score(t.Context(), ws, "fix 8.py and absent.py")); got.Issues[0] != want.Issues[0] || !strings.HasSuffix(got.Issues[0], ": `absent.py`.") {
+		t.Errorf("got %q, and before %q", got.Issues, want.Issues)
 	}
 }
