@@ -104,6 +104,7 @@ linters:
             - loopllm/sidecar/internal/preflight
             - loopllm/sidecar/internal/prompt
             - loopllm/sidecar/internal/refine
+            - loopllm/sidecar/internal/report
             - loopllm/sidecar/internal/rpcserver
             - loopllm/sidecar/internal/setup
             - loopllm/sidecar/internal/textfile

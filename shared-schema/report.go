@@ -10,6 +10,9 @@ type ReportArgs struct {
 type Report struct {
 	Rules  []RuleRecord `json:"rules" jsonschema:"Empty outside a repository."`
 	Priors []Prior      `json:"priors" jsonschema:"Those with the most loops first."`
+
+	QuestionEffectiveness []QuestionEffect `json:"question_effectiveness"`
+	LearnedWeights        LearnedWeights   `json:"learned_weights" jsonschema:"Those of the prompt gauge."`
 }
 
 // Prior is what has been learned of one task type and model.

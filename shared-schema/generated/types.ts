@@ -918,6 +918,18 @@ export interface Question {
   action: string;
 }
 
+export interface QuestionEffect {
+  question_type: "scope" | "format" | "constraints" | "examples" | "audience" | "priority" | "edge_cases";
+  /** How often it was answered in a finished session. */
+  asked_count: number;
+  /** The next loop converged. */
+  positive_impact: number;
+  /** The next loop ended without converging. */
+  negative_impact: number;
+  /** The estimated chance that the next loop converges. */
+  effectiveness: number;
+}
+
 export interface RecallArgs {
   /** Words or paths. */
   query: string;
@@ -1002,6 +1014,9 @@ export interface Report {
   rules: RuleRecord[];
   /** Those with the most loops first. */
   priors: Prior[];
+  question_effectiveness: QuestionEffect[];
+  /** Those of the prompt gauge. */
+  learned_weights: LearnedWeights;
 }
 
 export interface ReportArgs {

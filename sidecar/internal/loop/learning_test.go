@@ -28,7 +28,7 @@ func (s *session) selfScored(args schema.LoopStartArgs, score float64) (last sch
 }
 
 func (s *session) priors() []schema.Prior {
-	return must(loop.Report(s.t.Context(), s.ws, schema.ReportArgs{})).Priors
+	return must(memory.Priors(s.t.Context(), s.ws.Store, schema.ReportArgs{}))
 }
 
 func TestSelfReportedLoopsTeachThePolicyButNotTheBar(t *testing.T) {

@@ -8,7 +8,6 @@ CREATE TABLE tallies (
   data      BLOB NOT NULL,
   PRIMARY KEY (artifact, task_type, model_id)
 ) STRICT;
-DROP INDEX episodes_by_kind;
 
 ALTER TABLE episodes ADD COLUMN failed   TEXT NOT NULL DEFAULT '[]';
 ALTER TABLE episodes ADD COLUMN fixed_by TEXT NOT NULL DEFAULT '[]';
