@@ -35,10 +35,11 @@ const (
 	allPass  = "Done, all tests pass."
 	admitted = "Correction: the test still fails."
 
-	// The one test passes while the file "state" holds "green".
+	// The one test passes while the file "state" holds "green". It waits while the home folder has a file "hold".
 	checks = `checks:
   - name: unit
     run: |
+      while test -e "$HOME/hold"; do sleep 0.05; done
       printf 'TAP version 13\n1..1\n'; grep -q green state || printf 'not '; echo 'ok 1 - adds'
 `
 )

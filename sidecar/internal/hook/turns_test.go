@@ -5,6 +5,7 @@ package hook_test
 import (
 	"fmt"
 	"os"
+	"strings"
 	"testing"
 	"time"
 
@@ -42,7 +43,6 @@ func TestTheWordsBeforeABlockAreNotHeardAgain(t *testing.T) {
 	s.record("events.jsonl", copilotUser, copilotSays(allPass))
 	s.want(copilotStop, claudeBlock)
 	s.edit("red again")
-	s.flags = []string{"--timeout", "8s"} // the wait is a quarter of it
 	s.want(copilotStop, claudeFailed)
 }
 
@@ -149,7 +149,11 @@ func TestALateVerdictReachesEachAgentThatTakesContext(t *testing.T) {
 			s.Write(testkit.Files{".loopllm.yml": s.Read(".loopllm.yml") + "hook_wait: 0.001\n"})
 			s.fire(each[0])
 			s.edit("still red")
-			s.want(claudeStop("Edited."), `{"systemMessage":"PromptLoop: not verified yet*"}`)
+			s.outside.Write(testkit.Files{"hold": ""})
+			response := s.fire(claudeStop("Edited."))
+			if s.outside.Remove("hold"); !strings.Contains(response, "not verified yet") {
+				t.Fatalf("got %s", response)
+			}
 			testkit.Eventually(t, "the verdict is in", func() bool { return s.verdict() == schema.Failed })
 			testkit.Eventually(t, "it is reported", func() bool {
 				got := s.fire(each[0])
