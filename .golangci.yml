@@ -31,7 +31,7 @@ linters:
           deny: [{ pkg: loopllm/sidecar, desc: wire types depend on nothing }]
         ground:
           list-mode: lax
-          files: ["**/internal/{git,store,config,project,process,textfile,llm,document,plain,forge}/**", "!$test"]
+          files: ["**/internal/{git,store,config,project,process,textfile,llm,document,plain,forge,loopback}/**", "!$test"]
           deny: [{ pkg: loopllm/sidecar, desc: ground packages know no verdict rules }]
           allow: [loopllm/sidecar/internal/document, loopllm/sidecar/internal/process, loopllm/sidecar/internal/textfile]
         evidence:
@@ -97,6 +97,7 @@ linters:
             - loopllm/sidecar/internal/legacy
             - loopllm/sidecar/internal/llm
             - loopllm/sidecar/internal/loop
+            - loopllm/sidecar/internal/loopback
             - loopllm/sidecar/internal/mcpserver
             - loopllm/sidecar/internal/memory
             - loopllm/sidecar/internal/plain
