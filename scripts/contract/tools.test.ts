@@ -21,6 +21,7 @@ async function realValues() {
 const ownValues = [
   [/_elicitation_(answer|finish)$/, () => agent.call("loopllm_elicitation_start", { prompt: sampleText })],
   [/_feedback$/, () => agent.call("loopllm_intercept", { prompt: sampleText })],
+  [/_show_task$/, () => agent.call("loopllm_refine", { prompt: sampleText, provider: "mock" })],
 ];
 
 beforeAll(async () => {

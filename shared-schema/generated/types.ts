@@ -605,6 +605,14 @@ export interface LearnedWeights {
   n_updates: number;
 }
 
+export interface ListTasksArgs {
+  state?: "pending" | "in_progress" | "completed" | "failed" | "blocked" | "interrupted";
+  /** Default: 20. At most 1000. */
+  limit?: number;
+  /** Absolute path of the checkout or worktree you work in. */
+  workspace?: string;
+}
+
 export interface LoggedPrompt {
   /** Set once the prompt is logged. */
   prompt_id?: number;
@@ -810,6 +818,24 @@ export interface OpenQuestion {
   information_gain: number;
 }
 
+export interface OutputJudged {
+  /** agent_execute: no model is at hand, so follow the instructions. dry_run: the text is a placeholder. */
+  mode: "model" | "agent_execute" | "dry_run";
+  /** The provider, or mcp_sampling. */
+  via?: string;
+  instructions?: string;
+  /** Always unverified: no check is run. */
+  status: "verified" | "failed" | "needs_review" | "unverified";
+  score: number;
+  /** It scores 0.7 or more, with no deficiency. */
+  passed: boolean;
+  deficiencies: string[];
+  sub_scores: Record<string, number>;
+  feedback: string;
+  cdv_mode: "channel_a_only" | "full";
+  cdv_mode_reason?: string;
+}
+
 export interface Paths {
   project_id: string;
   root: string;
@@ -833,6 +859,54 @@ export interface Pause {
 export interface PauseArgs {
   root: string;
   paused: boolean;
+}
+
+export interface PipelineArgs {
+  prompt: string;
+  /** One that the user has set up, or mock for a dry run. Default: the critic's. */
+  provider?: "agent" | "ollama" | "openrouter" | "openai" | "command" | "editor" | "none" | "mock";
+  /** Default: the critic's. */
+  model?: string;
+  /** Default: 5. A loop takes at most 10. */
+  max_iterations?: number;
+  /** 0 to 1. Default: 0.8. */
+  quality_threshold?: number;
+  /** Ask the user no questions. */
+  skip_elicitation?: boolean;
+  /** Absolute path of the checkout or worktree you work in. */
+  workspace?: string;
+}
+
+export interface PipelineTask {
+  id: string;
+  title: string;
+  description: string;
+  state: "pending" | "in_progress" | "completed" | "failed" | "blocked" | "interrupted";
+  dependencies: string[];
+  /** The pipeline that it is a part of. */
+  parent_id?: string;
+  /** The text loop that recorded its drafts. */
+  session_id?: string;
+  /** It is the mock provider's. */
+  dry_run?: boolean;
+  /** Why it is in its state. */
+  reason?: string;
+  /** The best so far. A list leaves it out. */
+  result?: Refined;
+  created_at: string;
+  updated_at: string;
+}
+
+export interface PlanTasksArgs {
+  prompt: string;
+  /** One that the user has set up, or mock for a dry run. Default: the critic's. */
+  provider?: "agent" | "ollama" | "openrouter" | "openai" | "command" | "editor" | "none" | "mock";
+  /** Default: the critic's. */
+  model?: string;
+  /** 0 to 1; higher allows more tasks. Default: 0.5. */
+  estimated_complexity?: number;
+  /** Absolute path of the checkout or worktree you work in. */
+  workspace?: string;
 }
 
 export interface Prior {
@@ -1009,6 +1083,63 @@ export interface RedGreen {
   unknown: number;
 }
 
+export interface RefineArgs {
+  prompt: string;
+  /** One that the user has set up, or mock for a dry run. Default: the critic's. */
+  provider?: "agent" | "ollama" | "openrouter" | "openai" | "command" | "editor" | "none" | "mock";
+  /** Default: the critic's. */
+  model?: string;
+  /** Default: 5. A loop takes at most 10. */
+  max_iterations?: number;
+  /** 0 to 1. Default: 0.8. */
+  quality_threshold?: number;
+  /** Default: length. Word limits, fields and patterns count under any. */
+  evaluator_type?: "composite" | "regex" | "json" | "completeness" | "length";
+  /** Default: 5, if length is all that is judged. */
+  min_words?: number;
+  /** Default and most: 10000. */
+  max_words?: number;
+  /** Keys that the output, as JSON, must have. */
+  required_fields?: string[];
+  /** Regular expressions that the output must match. */
+  required_patterns?: string[];
+  /** Absolute path of the checkout or worktree you work in. */
+  workspace?: string;
+}
+
+export interface Refined {
+  /** agent_execute: no model is at hand, so follow the instructions. dry_run: the text is a placeholder. */
+  mode: "model" | "agent_execute" | "dry_run";
+  /** The provider, or mcp_sampling. */
+  via?: string;
+  instructions?: string;
+  /** The best draft, which need not be the last. */
+  output: string;
+  /** Always unverified: no check is run. */
+  status: "verified" | "failed" | "needs_review" | "unverified";
+  converged: boolean;
+  /** The score of output. */
+  best_score: number;
+  /** The score of the last draft. */
+  final_score: number;
+  total_iterations: number;
+  score_trajectory: number[];
+  /** What output still lacks. */
+  deficiencies: string[];
+  /** A loop's stop_reason, or max_iterations, model_error, task_failed or no_model. */
+  exit_reason: string;
+  exit_message: string;
+  /** Whether the critic judged output too. */
+  cdv_mode: "channel_a_only" | "full";
+  cdv_mode_reason?: string;
+  task_id?: string;
+  /** The text loop that recorded the drafts. */
+  session_id?: string;
+  /** The parts that the goal was split into, in order. */
+  tasks?: TaskOutline[];
+  notes?: string[];
+}
+
 export interface Report {
   /** Empty outside a repository. */
   rules: RuleRecord[];
@@ -1061,6 +1192,12 @@ export interface ScoreStatus {
 export interface SearchArgs {
   root: string;
   query: string;
+}
+
+export interface ShowTaskArgs {
+  task_id: string;
+  /** Absolute path of the checkout or worktree you work in. */
+  workspace?: string;
 }
 
 export interface SimilarEpisode {
@@ -1146,6 +1283,14 @@ export interface SuggestionBase {
   chart: string;
 }
 
+export interface TaskOutline {
+  id: string;
+  title: string;
+  description: string;
+  state: "pending" | "in_progress" | "completed" | "failed" | "blocked" | "interrupted";
+  dependencies: string[];
+}
+
 export interface TaskSpec {
   task_type: string;
   refined_prompt: string;
@@ -1162,6 +1307,21 @@ export interface TaskTypeSteps {
   episodes: number;
   converged: number;
   mean_steps: number;
+}
+
+export interface TasksListed {
+  result: PipelineTask[];
+}
+
+export interface TasksPlanned {
+  /** agent_execute: no model is at hand, so follow the instructions. dry_run: the text is a placeholder. */
+  mode: "model" | "agent_execute" | "dry_run";
+  /** The provider, or mcp_sampling. */
+  via?: string;
+  instructions?: string;
+  task_count: number;
+  tasks: TaskOutline[];
+  execution_order: string[];
 }
 
 export interface Text {
@@ -1208,6 +1368,17 @@ export interface VerifyArgs {
   workspace?: string;
 }
 
+export interface VerifyOutputArgs {
+  output: string;
+  original_prompt: string;
+  /** Default: the prompt. */
+  quality_criteria?: string[];
+  /** One that the user has set up, or mock for a dry run. Default: the critic's. */
+  provider?: "agent" | "ollama" | "openrouter" | "openai" | "command" | "editor" | "none" | "mock";
+  /** Default: the critic's. */
+  model?: string;
+}
+
 export interface VerifyResult extends Verdict {
   /** The checks have not finished. Call again. */
   still_running?: boolean;
@@ -1239,17 +1410,23 @@ export interface Tools {
   loopllm_feedback: { args: FeedbackArgs; result: Feedback };
   loopllm_gauge: { args: GaugeArgs; result: Gauged };
   loopllm_intercept: { args: InterceptArgs; result: Intercepted };
+  loopllm_list_tasks: { args: ListTasksArgs; result: TasksListed };
   loopllm_loop_end: { args: LoopEndArgs; result: LoopEnded };
   loopllm_loop_resume: { args: LoopResumeArgs; result: LoopResumed };
   loopllm_loop_start: { args: LoopStartArgs; result: LoopStarted };
   loopllm_loop_status: { args: LoopStatusArgs; result: LoopStatus };
   loopllm_loop_step: { args: LoopStepArgs; result: StepResult };
+  loopllm_plan_tasks: { args: PlanTasksArgs; result: TasksPlanned };
   loopllm_prompt_stats: { args: PromptStatsArgs; result: PromptStats };
   loopllm_recall: { args: RecallArgs; result: Recalled };
+  loopllm_refine: { args: RefineArgs; result: Refined };
   loopllm_report: { args: ReportArgs; result: Report };
+  loopllm_run_pipeline: { args: PipelineArgs; result: Refined };
   loopllm_run_status: { args: RunStatusArgs; result: RunStatus };
+  loopllm_show_task: { args: ShowTaskArgs; result: PipelineTask };
   loopllm_suggest_config: { args: SuggestConfigArgs; result: SuggestedConfig };
   loopllm_verify: { args: VerifyArgs; result: VerifyResult };
+  loopllm_verify_output: { args: VerifyOutputArgs; result: OutputJudged };
 }
 
 /** Methods of `loopllm rpc`, by name. */

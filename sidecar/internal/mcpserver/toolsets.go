@@ -19,6 +19,7 @@ func toolsets() []toolset {
 		{"learning", learningTools},
 		{"prompt", promptTools},
 		{"elicit", elicitTools},
+		{"refine", refineTools},
 	}
 }
 

@@ -1,0 +1,82 @@
+package loop
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	schema "loopllm/shared-schema"
+	"loopllm/sidecar/internal/evaluate"
+	"loopllm/sidecar/internal/memory"
+	"loopllm/sidecar/internal/stopping"
+	"loopllm/sidecar/internal/store"
+	"loopllm/sidecar/internal/verify"
+	"loopllm/sidecar/internal/workspace"
+)
+
+// Drafts is a text loop that one caller drives from start to end. It looks at no
+// working tree, and leaves no trace and teaches nothing unless it is recorded.
+type Drafts struct {
+	loop store.Loop
+	db   *store.Store
+}
+
+// NewDrafts checks a loop's settings.
+func NewDrafts(root string, args schema.LoopStartArgs) (*Drafts, error) {
+	loop, err := newLoop(args, &workspace.Workspace{Place: workspace.Place{Root: root}})
+	return &Drafts{loop: loop}, err
+}
+
+// ID is the loop's session id.
+func (d *Drafts) ID() string { return d.loop.ID }
+
+// Record opens the loop in a store, before its first step. End closes it, as any other.
+func (d *Drafts) Record(ctx context.Context, db *store.Store) error {
+	if _, err := makePlan(ctx, db, &d.loop, stopping.DefaultCostWeight); err != nil {
+		return err
+	}
+	d.db = db
+	return db.AddLoop(ctx, d.loop)
+}
+
+// Step judges a text that is not blank, and says whether to go on. found is
+// what the caller has measured itself, and can only lower the result.
+func (d *Drafts) Step(ctx context.Context, text string, found evaluate.Result, critic verify.Critic) (schema.StepResult, error) {
+	if len(text) > maxStepBytes {
+		return schema.StepResult{}, errors.New("the text is over 1 MiB")
+	}
+	if len(found.Deficiencies) > 0 {
+		critic = verify.Critic{} // it is not asked about a text that has already failed
+	}
+	result, err := judgeText(ctx, d.loop, schema.LoopStepArgs{StepOutput: text}, critic)
+	if err != nil {
+		return result, err
+	}
+	lower(&result, found)
+	decide := func(loop *store.Loop) (store.LoopChange, error) {
+		if err := takesSteps(*loop); err != nil {
+			return store.LoopChange{}, err
+		}
+		loop.Steps = append(loop.Steps, store.StepMark{Status: result.Status, Score: result.Score, Passed: result.Passed, TextDigest: digest(text)})
+		loop.StopReason, result.Reason = stopping.Decide(guardView(*loop))
+		describeLoop(&result, *loop)
+		return store.LoopChange{Step: &store.Step{Output: memory.Keep(text, keptStepBytes), Result: result}}, nil
+	}
+	if d.db == nil {
+		_, err = decide(&d.loop)
+	} else {
+		err = d.db.UpdateLoop(ctx, d.loop.ID, decide)
+	}
+	return result, err
+}
+
+func lower(result *schema.StepResult, found evaluate.Result) {
+	if len(found.Deficiencies) == 0 {
+		return
+	}
+	maps.Copy(result.ChannelASubScores, found.Parts)
+	result.ChannelAScore = min(result.ChannelAScore, found.Score)
+	result.Score, result.Passed, result.CDVModeReason = result.ChannelAScore, false, ""
+	result.Deficiencies = slices.Concat(found.Deficiencies, result.Deficiencies)
+}
