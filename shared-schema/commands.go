@@ -17,15 +17,16 @@ type StatusReport struct {
 
 // Paths is the output of `loopllm paths --json`.
 type Paths struct {
-	ProjectID  string `json:"project_id"`
-	Root       string `json:"root"`
-	Home       string `json:"home"`
-	Dir        string `json:"dir"`
-	DB         string `json:"db"`
-	Logs       string `json:"logs"`
-	Status     string `json:"status"`
-	Config     string `json:"config"`
-	SigningKey string `json:"signing_key"`
+	ProjectID   string `json:"project_id"`
+	Root        string `json:"root"`
+	Home        string `json:"home"`
+	Dir         string `json:"dir"`
+	DB          string `json:"db"`
+	Logs        string `json:"logs"`
+	Status      string `json:"status"`
+	Config      string `json:"config"`
+	SigningKey  string `json:"signing_key"`
+	LegacyStore string `json:"legacy_store" jsonschema:"A store of the Python tool that could be imported here, if there is one."`
 }
 
 // CheckSource says where the checks in force come from.

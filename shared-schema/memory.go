@@ -19,6 +19,7 @@ type Episode struct {
 	StepsUsed   int        `json:"steps_used"`
 	StopReason  StopReason `json:"stop_reason"`
 	RecordedAt  string     `json:"recorded_at"`
+	Testimony   bool       `json:"testimony,omitempty" jsonschema:"Imported from the Python tool, which ran no check."`
 }
 
 // Cheat is a finding as an episode remembers it.

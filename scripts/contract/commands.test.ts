@@ -28,6 +28,7 @@ const commands = [
   { line: "report", exit: 0, schema: readSchema("Report") },
   { line: "install-mcp --ide cursor,codex", exit: 0, schema: readSchema("InstallReport") },
   { line: "doctor", exit: 0, schema: readSchema("Diagnosis") },
+  { line: "migrate-legacy", exit: 0, schema: readSchema("Migration") },
   { line: "uninstall-mcp", exit: 0, schema: readSchema("InstallReport") },
   { line: "verify --no-such-flag", exit: 2, schema: readSchema("ErrorReport") },
 ];

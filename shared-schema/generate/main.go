@@ -23,7 +23,7 @@ type area struct {
 	enums [][]any
 }
 
-func areas() []area { return []area{verdicts(), loops(), hosts(), editor(), prompts(), refinement()} }
+func areas() []area { return []area{verdicts(), loops(), hosts(), editor(), library(), prompts(), refinement()} }
 
 func enums() map[reflect.Type]*jsonschema.Schema {
 	schemas := map[reflect.Type]*jsonschema.Schema{}

@@ -367,6 +367,8 @@ export interface Episode {
   steps_used: number;
   stop_reason: "goal_reached" | "plateau" | "low_return" | "budget" | "step_cap" | "wall_time" | "tokens" | "repetition" | "gave_up" | "ended";
   recorded_at: string;
+  /** Imported from the Python tool, which ran no check. */
+  testimony?: boolean;
 }
 
 export interface ErrorReport {
@@ -798,6 +800,35 @@ export interface LoopStepArgs {
   step_tokens?: number;
 }
 
+export interface MigratedRows {
+  imported: number;
+  /** Imported before. */
+  known: number;
+  /** Not taken, because this store has its own: learned weights, or a plan that was worked on here. */
+  kept: number;
+  /** Skipped, because they could not be read. */
+  damaged: number;
+  /** What is wrong with the first of those. */
+  damage?: string;
+}
+
+export interface MigratedStore {
+  path: string;
+  schema: number;
+  episodes: MigratedRows;
+  observations: MigratedRows;
+  prompts: MigratedRows;
+  weights: MigratedRows;
+  plans: MigratedRows;
+}
+
+export interface Migration {
+  /** This project's store. */
+  into: string;
+  /** Empty if no old store was found. */
+  sources: MigratedStore[];
+}
+
 export interface NotChecked {
   name: string;
   reason: string;
@@ -846,6 +877,8 @@ export interface Paths {
   status: string;
   config: string;
   signing_key: string;
+  /** A store of the Python tool that could be imported here, if there is one. */
+  legacy_store: string;
 }
 
 export interface Pause {

@@ -85,6 +85,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.scoreCommand(), a.refineCommand(), a.runCommand(), a.tasksCommand(),
 		a.auditCommand(), a.gateCommand(),
 		a.installCommand(), a.uninstallCommand(), a.doctorCommand(),
+		a.migrateCommand(),
 		a.hookCommand(), a.pauseCommand(), a.resumeCommand(),
 		a.mcpServerCommand(), a.rpcCommand(), a.pathsCommand(), a.configCommand(), a.versionCommand(), a.completionCommand(),
 	)

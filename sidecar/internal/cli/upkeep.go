@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	schema "loopllm/shared-schema"
+	"loopllm/sidecar/internal/legacy"
 	"loopllm/sidecar/internal/verify"
 	"loopllm/sidecar/internal/workspace"
 )
@@ -19,12 +20,19 @@ func (a *app) pathsCommand() *cobra.Command {
 		Short: "Show where this project's state is kept",
 		Args:  cobra.NoArgs,
 		RunE: a.here(func(_ context.Context, _ *workspace.Finder, place workspace.Place) error {
-			return show(a, place.Paths(), func(paths schema.Paths) {
+			paths := place.Paths()
+			if old := legacy.Find(place); len(old) > 0 {
+				paths.LegacyStore = old[0]
+			}
+			return show(a, paths, func(paths schema.Paths) {
 				for _, row := range [][2]string{
 					{"project", paths.ProjectID}, {"root", paths.Root}, {"config", paths.Config},
 					{"state", paths.Dir}, {"store", paths.DB}, {"logs", paths.Logs}, {"status", paths.Status}, {"key", paths.SigningKey},
+					{"legacy", paths.LegacyStore},
 				} {
-					a.out.printf("%-8s %s\n", row[0], inline(row[1]))
+					if row[1] != "" {
+						a.out.printf("%-8s %s\n", row[0], inline(row[1]))
+					}
 				}
 			})
 		}),

@@ -33,6 +33,7 @@ type visit struct {
 func Run(ctx context.Context, options Options) (schema.Diagnosis, error) {
 	v := &visit{Options: options, answers: map[string]answer{}}
 	place := v.project(ctx)
+	v.legacy(ctx, place)
 	setups, err := install.Inspect(install.Options{Place: place})
 	if err != nil {
 		return schema.Diagnosis{}, err

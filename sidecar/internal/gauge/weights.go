@@ -53,6 +53,11 @@ func Train(learned schema.LearnedWeights, rated schema.Dimensions, rating int) s
 	return schema.LearnedWeights{Weights: FromValues(nearestAllowed(weights)), Loss: Round(miss * miss), NUpdates: learned.NUpdates + 1}
 }
 
+// Allowed brings weights from elsewhere within the bounds that training keeps to.
+func Allowed(weights schema.Dimensions) schema.Dimensions {
+	return FromValues(nearestAllowed(Values(weights)))
+}
+
 // nearestAllowed shifts all weights alike until, held within their leeway, they add up to 1.
 // Clipping and then dividing by the sum would push them out again.
 func nearestAllowed(weights [5]float64) (allowed [5]float64) {

@@ -84,10 +84,21 @@ func Record(ctx context.Context, ws *workspace.Workspace, text string) (schema.P
 }
 
 func log(ctx context.Context, db *store.Store, admitted, sessionContext string, scored schema.PromptScore) (int64, error) {
-	return db.AddPrompt(ctx, schema.LoggedPrompt{
-		PromptScore: scored, Timestamp: store.Timestamp(time.Now()),
+	return db.AddPrompt(ctx, entry(admitted, sessionContext, scored, store.Timestamp(time.Now())))
+}
+
+func entry(admitted, sessionContext string, scored schema.PromptScore, at string) schema.LoggedPrompt {
+	return schema.LoggedPrompt{
+		PromptScore: scored, Timestamp: at,
 		Text: memory.Clip(admitted, loggedBytes), SessionContext: cmp.Or(label(sessionContext), defaultContext),
-	})
+	}
+}
+
+// Entry makes a prompt that was scored elsewhere fit for the history.
+func Entry(text, sessionContext string, scored schema.PromptScore, at string) (schema.LoggedPrompt, error) {
+	text, err := admit(text)
+	scored.TaskType = label(scored.TaskType)
+	return entry(text, sessionContext, scored, at), err
 }
 
 func writeStatus(place workspace.Place, scored schema.PromptScore) error {

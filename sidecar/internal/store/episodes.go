@@ -9,12 +9,12 @@ import (
 )
 
 const episodeColumns = `episode_type, goal, task_type, model_id, summary, artifact_ref, tags, failed, fixed_by, cheats,
-	status, converged, score_final, steps_used, stop_reason, recorded_at`
+	status, converged, score_final, steps_used, stop_reason, recorded_at, testimony`
 
 func episodeFields(e *schema.Episode) []any {
 	return []any{
 		&e.EpisodeType, &e.Goal, &e.TaskType, &e.ModelID, &e.Summary, &e.ArtifactRef, asJSON(&e.Tags), asJSON(&e.Failed), asJSON(&e.FixedBy), asJSON(&e.Cheats),
-		&e.Status, &e.Converged, &e.ScoreFinal, &e.StepsUsed, &e.StopReason, &e.RecordedAt,
+		&e.Status, &e.Converged, &e.ScoreFinal, &e.StepsUsed, &e.StopReason, &e.RecordedAt, &e.Testimony,
 	}
 }
 

@@ -23,16 +23,16 @@ func (s *Store) CountVerdicts(ctx context.Context, from, until time.Time) (schem
 	return counts[0], nil
 }
 
-// TaskTypes sums up the episodes of each task type, the most used first.
+// TaskTypes sums up the episodes of each task type, the most used first. It leaves out testimony, as does LatestEpisodes.
 func (s *Store) TaskTypes(ctx context.Context) ([]schema.TaskTypeSteps, error) {
 	return list(ctx, s.reads, func(t *schema.TaskTypeSteps) []any {
 		return []any{&t.TaskType, &t.Episodes, &t.Converged, &t.MeanSteps}
 	},
-		`SELECT task_type, count(*), sum(converged), avg(steps_used) FROM episodes GROUP BY task_type ORDER BY 2 DESC, 1`)
+		`SELECT task_type, count(*), sum(converged), avg(steps_used) FROM episodes WHERE NOT testimony GROUP BY task_type ORDER BY 2 DESC, 1`)
 }
 
 // LatestEpisodes returns the newest episodes first.
 func (s *Store) LatestEpisodes(ctx context.Context, limit int) ([]schema.Episode, error) {
 	return list(ctx, s.reads, func(e *schema.Episode) []any { return append(episodeFields(e), &e.ID) },
-		`SELECT `+episodeColumns+`, id FROM episodes ORDER BY id DESC LIMIT ?`, limit)
+		`SELECT `+episodeColumns+`, id FROM episodes WHERE NOT testimony ORDER BY id DESC LIMIT ?`, limit)
 }

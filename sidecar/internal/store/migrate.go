@@ -72,7 +72,7 @@ func (s *Store) version(ctx context.Context, newest int) (int, error) {
 	case err != nil:
 		return 0, err
 	case application != applicationID && python:
-		return 0, errors.New("it belongs to the Python loopllm and was left alone; name another with --db or LOOPLLM_DB")
+		return 0, errors.New("it belongs to the Python loopllm and was left alone; drop --db or LOOPLLM_DB, or name another store with it, and import this one with `loopllm migrate-legacy --from PATH`")
 	case application != applicationID && (tables > 0 || version != 0):
 		return 0, errors.New("it belongs to another program and was left alone")
 	case version > newest:

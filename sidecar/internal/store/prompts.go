@@ -15,14 +15,19 @@ var ErrNoPrompt = errors.New("no such prompt")
 // AddPrompt logs a prompt and returns its id.
 func (s *Store) AddPrompt(ctx context.Context, prompt schema.LoggedPrompt) (id int64, err error) {
 	err = s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
-		result, err := tx.ExecContext(ctx, `INSERT INTO prompts (score, session_context, data) VALUES (?, ?, ?)`,
-			prompt.QualityScore, prompt.SessionContext, asJSON(&prompt))
-		if err == nil {
-			id, err = result.LastInsertId()
-		}
+		id, err = addPrompt(ctx, tx, prompt)
 		return err
 	})
 	return id, err
+}
+
+func addPrompt(ctx context.Context, tx *sql.Tx, prompt schema.LoggedPrompt) (int64, error) {
+	result, err := tx.ExecContext(ctx, `INSERT INTO prompts (score, session_context, data) VALUES (?, ?, ?)`,
+		prompt.QualityScore, prompt.SessionContext, asJSON(&prompt))
+	if err != nil {
+		return 0, err
+	}
+	return result.LastInsertId()
 }
 
 // The id comes second, since the JSON was written before there was one.
@@ -70,9 +75,13 @@ func (s *Store) RatePrompt(ctx context.Context, id int64, rate func(*schema.Logg
 		if _, err := tx.ExecContext(ctx, `UPDATE prompts SET data = ? WHERE id = ?`, asJSON(prompt), prompt.PromptID); err != nil {
 			return err
 		}
-		_, err = tx.ExecContext(ctx, `REPLACE INTO gauge_weights (id, data) VALUES (1, ?)`, asJSON(&after))
-		return err
+		return saveWeights(ctx, tx, after)
 	})
+}
+
+func saveWeights(ctx context.Context, tx *sql.Tx, weights schema.LearnedWeights) error {
+	_, err := tx.ExecContext(ctx, `REPLACE INTO gauge_weights (id, data) VALUES (1, ?)`, asJSON(&weights))
+	return err
 }
 
 // ErasePrompts deletes the prompts of a session context, or all if it is "", with

@@ -46,11 +46,7 @@ func open(ctx context.Context, path string) (*Store, error) {
 		return nil, err
 	}
 	// NORMAL survives any crash of a process. Only power loss can take the last commits.
-	location := url.URL{
-		Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"),
-		RawQuery: "_txlock=immediate&_pragma=busy_timeout(30000)&_pragma=synchronous(NORMAL)&_pragma=foreign_keys(1)",
-	}
-	db, err := sql.Open("sqlite", location.String())
+	db, err := sql.Open("sqlite", fileURL(path, "_txlock=immediate&_pragma=busy_timeout(30000)&_pragma=synchronous(NORMAL)&_pragma=foreign_keys(1)"))
 	if err != nil {
 		return nil, err
 	}
@@ -63,6 +59,10 @@ func open(ctx context.Context, path string) (*Store, error) {
 		return nil, err
 	}
 	return store, nil
+}
+
+func fileURL(path, settings string) string {
+	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: settings}).String()
 }
 
 // createOwnerOnly makes the file first, because SQLite would make it readable

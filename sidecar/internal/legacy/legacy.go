@@ -1,0 +1,102 @@
+// Package legacy imports the stores of the Python loopllm. That tool ran no
+// check, so all that comes from it is testimony.
+package legacy
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	schema "loopllm/shared-schema"
+	"loopllm/sidecar/internal/store"
+	"loopllm/sidecar/internal/workspace"
+)
+
+const oldestSchema, newestSchema = 5, 7
+
+// source is an old store that has been opened.
+type source struct {
+	path string
+	*store.PythonStore
+}
+
+// Migrate imports the store that from names, or else all that Find gives, in one transaction.
+func Migrate(ctx context.Context, finder *workspace.Finder, place workspace.Place, from string) (schema.Migration, error) {
+	done := schema.Migration{Into: place.DB, Sources: []schema.MigratedStore{}}
+	sources, err := openSources(ctx, place, from)
+	for _, each := range sources {
+		defer each.Close()
+	}
+	if err != nil {
+		return done, err
+	}
+	if len(sources) == 0 {
+		return done, nil
+	}
+	ws, err := finder.Enter(ctx, place)
+	if err != nil {
+		return done, err
+	}
+	err = ws.Store.Import(ctx, func(into store.Importer) error {
+		for _, each := range sources {
+			taken, err := migration{into, ws, each}.run(ctx)
+			if err != nil {
+				return fmt.Errorf("cannot import %s, so nothing was imported: %w", each.path, err)
+			}
+			done.Sources = append(done.Sources, taken)
+		}
+		return nil
+	})
+	return done, err
+}
+
+// openSources returns what it has opened even with an error.
+func openSources(ctx context.Context, place workspace.Place, from string) (sources []source, _ error) {
+	paths := Find(place)
+	if from != "" {
+		path, err := named(from)
+		if err != nil {
+			return nil, fmt.Errorf("cannot import %s: %w", from, err)
+		}
+		paths = []string{path}
+	}
+	for _, path := range paths {
+		old, err := store.OpenPython(ctx, path)
+		if from == "" && errors.Is(err, store.ErrNotPython) {
+			continue
+		} else if err != nil {
+			return sources, fmt.Errorf("cannot import %s: %w", path, err)
+		}
+		sources = append(sources, source{path, old})
+		// Even to refuse it as a store of ours, we would open it and fold its log in.
+		if sameFile(path, place.DB) {
+			return sources, fmt.Errorf("%s is also the store to import into; drop --db or LOOPLLM_DB, or name another store with it", path)
+		}
+		if old.Schema < oldestSchema || old.Schema > newestSchema {
+			return sources, fmt.Errorf("cannot import %s: it has schema %d, and only %d to %d can be read", path, old.Schema, oldestSchema, newestSchema)
+		}
+	}
+	return sources, nil
+}
+
+// migration is the import of one old store.
+type migration struct {
+	into store.Importer
+	ws   *workspace.Workspace
+	from source
+}
+
+func (m migration) run(ctx context.Context) (schema.MigratedStore, error) {
+	taken := schema.MigratedStore{Path: m.from.path, Schema: m.from.Schema}
+	for _, each := range []table{
+		{"episodes", &taken.Episodes, reading(m.episode)},
+		{"observations", &taken.Observations, reading(m.observation)},
+		{"prompt_history", &taken.Prompts, reading(m.prompt)},
+		{"learned_weights", &taken.Weights, reading(m.weights)},
+	} {
+		if err := m.from.Rows(ctx, each.name, func(row map[string]any) error { return m.take(ctx, each, row) }); err != nil {
+			return taken, fmt.Errorf("%s: %w", each.name, err)
+		}
+	}
+	return taken, m.into.Mark(ctx, fingerprint("store", m.from.path), m.from.Stamp)
+}

@@ -1,0 +1,61 @@
+package store
+
+import (
+	"context"
+
+	schema "loopllm/shared-schema"
+)
+
+// Importer writes what comes from another store, within one transaction.
+type Importer struct{ tx reusingTx }
+
+// Import commits all that work writes, or nothing.
+func (s *Store) Import(ctx context.Context, work func(Importer) error) error {
+	return s.writeReusing(ctx, func(_ context.Context, tx reusingTx) error { return work(Importer{tx}) })
+}
+
+// Imported returns the version of a thing that has been imported, or nil.
+func (s *Store) Imported(ctx context.Context, name string) (*string, error) {
+	return imported(ctx, s.reads, name)
+}
+
+// Imported is Store.Imported within the transaction.
+func (i Importer) Imported(ctx context.Context, name string) (*string, error) {
+	return imported(ctx, i.tx, name)
+}
+
+func imported(ctx context.Context, db querier, name string) (*string, error) {
+	return first(ctx, db, plainColumn[string], `SELECT version FROM imported WHERE name = ?`, name)
+}
+
+// Mark records that a version of a thing has been imported.
+func (i Importer) Mark(ctx context.Context, name, version string) error {
+	_, err := i.tx.ExecContext(ctx, `REPLACE INTO imported VALUES (?, ?)`, name, version)
+	return err
+}
+
+// AddEpisode keeps the episode's own time.
+func (i Importer) AddEpisode(ctx context.Context, episode IndexedEpisode) error {
+	return addEpisode(ctx, i.tx, "", episode, episode.RecordedAt)
+}
+
+// Learn edits the tallies of a pair.
+func (i Importer) Learn(ctx context.Context, pair Pair, change func(*Tallies) error) error {
+	return updateTallies(ctx, i.tx, pair, change)
+}
+
+// AddPrompt logs a prompt.
+func (i Importer) AddPrompt(ctx context.Context, prompt schema.LoggedPrompt) error {
+	_, err := addPrompt(ctx, i.tx.Tx, prompt)
+	return err
+}
+
+// GaugeWeights is nil if there are none.
+func (i Importer) GaugeWeights(ctx context.Context) (*schema.LearnedWeights, error) {
+	return readWeights(ctx, i.tx)
+}
+
+// SetGaugeWeights replaces the weights.
+func (i Importer) SetGaugeWeights(ctx context.Context, weights schema.LearnedWeights) error {
+	return saveWeights(ctx, i.tx.Tx, weights)
+}
