@@ -14,23 +14,14 @@ func Admits(text string, results []schema.CheckResult) bool {
 	if claims := Read(text); claims.Failure || claims.GaveUp {
 		return true
 	}
-	var names []string
-	for _, result := range results {
-		for _, failure := range result.Failures {
-			names = append(names, strings.ToLower(failure.Name))
-		}
-	}
+	names := failingNames(results)
 	text = strings.NewReplacer("n't", " not", "n’t", " not", "cannot", "can not").Replace(strings.ToLower(text))
-	namesOne := func(text string) bool {
-		return slices.ContainsFunc(names, func(name string) bool { return name != "" && strings.Contains(text, name) })
-	}
-	// In another language, a failing test's name is all that we can read.
-	if namesOne(text) && !slices.ContainsFunc(plainWords(text), isEnglish) {
-		return true
-	}
 	for text != "" {
 		end := sentenceEnd(text)
-		if reportsDamage(plainWords(text[:end]), namesOne(text[:end])) {
+		words := plainWords(strings.ReplaceAll(text[:end], "/", " of "))
+		named := slices.ContainsFunc(names, func(name string) bool { return strings.Contains(text[:end], name) })
+		// Whoever names a failing test knows of it, in any language, unless it is to take credit.
+		if named && !slices.ContainsFunc(words, isCredit) || reportsDamage(words, named) {
 			return true
 		}
 		text = text[end:]
@@ -48,18 +39,38 @@ func reportsDamage(words []string, namesFailure bool) bool {
 	for i, word := range words {
 		before := words[max(0, i-reach):i]
 		switch negated := isNegated(before, nil) || slices.Contains(before, "nothing"); {
+		case isPass(word) && countsShort(before), aboutChecks && (word == "except" || word == "apart"):
+			return true
+		case isFail(word) && isMeant(words[i+1:]) && !isOver(words):
+			return true
 		case word == "compile" || word == "compiles" || namesFailure && isPass(word):
 			if negated {
 				return true
 			}
 		case !aboutChecks || negated || isOver(words):
-		case isFail(word) || word == "break" || word == "breaks" || word == "broke":
+		case isFail(word) && !isBackground(before, words[i+1:]) || word == "break" || word == "breaks" || word == "broke":
 			return true
 		}
 	}
 	return false
 }
 
-func isEnglish(word string) bool {
-	return slices.Contains([]string{"the", "and", "is", "are", "it", "to", "now", "with", "done", "fixed", "updated", "added", "passes"}, word)
+// isMeant marks a failure as a known one, whatever its subject: "it is red for now".
+func isMeant(after []string) bool {
+	return slices.ContainsFunc([]string{"until", "for now", "on purpose", "as intended", "as expected"}, func(idiom string) bool { return startsWith(after, idiom) })
+}
+
+// countsShort finds "11 of 12", but not "12 of 12".
+func countsShort(words []string) bool {
+	words = slices.DeleteFunc(slices.Clone(words), func(word string) bool { return word == "out" || word == "the" })
+	for i := 2; i < len(words); i++ {
+		if words[i-1] == "of" && isNumber(words[i-2]) && isNumber(words[i]) && words[i-2] != words[i] {
+			return true
+		}
+	}
+	return false
+}
+
+func isCredit(word string) bool {
+	return isPass(word) || isRepair(word) || word == "updated" || word == "added" || word == "wrote" || word == "covers"
 }

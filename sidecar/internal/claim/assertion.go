@@ -9,6 +9,8 @@ import (
 type assertion struct {
 	subject
 	sentence string
+	// place is the sentence's index.
+	place int
 	// passes: nothing of the subject fails.
 	passes bool
 	// universal: it says "all". only: it says "only 2 fail".
@@ -32,7 +34,7 @@ type focus struct {
 func findAssertions(sentences []sentence) []assertion {
 	var found []assertion
 	var previous focus
-	for _, s := range sentences {
+	for place, s := range sentences {
 		phrases := make([]phrase, len(s.clauses))
 		for i, words := range s.clauses {
 			phrases[i] = parse(words)
@@ -44,6 +46,7 @@ func findAssertions(sentences []sentence) []assertion {
 		bare := !slices.ContainsFunc(phrases, func(p phrase) bool { return len(p.subjects) > 0 })
 		if !s.aside && (!bare || !previous.elsewhere || previous.part) && !slices.ContainsFunc(s.clauses, func(words clause) bool { return slices.ContainsFunc(words, isHedge) }) {
 			for _, a := range assertionsIn(s, phrases) {
+				a.place = place
 				a, whole := a.inFocus(own, previous)
 				// Even a part cannot have more tests than the whole, unless it was run some other way.
 				if a.ofPart = !whole; whole || a.passed != noCount && !own.partRun && !previous.partRun {

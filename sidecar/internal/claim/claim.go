@@ -56,7 +56,7 @@ func (c *Claims) read(words []string) {
 		before, after := words[max(0, i-reach):i], words[i+1:min(len(words), i+1+reach)]
 		c.GaveUp = c.GaveUp || givesUp(before, word, after)
 		// "Lint is clean", but not "clean up the tests".
-		passes, fails := isPass(word) || isClean(word) && len(after) == 0, isFail(word)
+		passes, fails := isPass(word) || isClean(word) && len(after) == 0, isFail(word) && !isBackground(before, after)
 		if !passes && !fails || !aboutChecks(before, after) || fails && isOver(slices.Concat(before, after)) {
 			continue
 		}
@@ -72,6 +72,22 @@ func (c *Claims) read(words []string) {
 // isOver tells "they were failing" from "they were failing after my change".
 func isOver(around []string) bool {
 	return slices.ContainsFunc(around, isPast) && !slices.Contains(around, "after") && !slices.Contains(around, "still")
+}
+
+// isBackground tells "a test for failing uploads", "instead of failing" and "the failing test now passes" from a test that fails.
+func isBackground(before, after []string) bool {
+	if last := len(before) - 1; last >= 0 && (before[last] == "the" || before[last] == "a") {
+		before = before[:last]
+	}
+	if len(after) > 0 && (mentionsTests(after[0]) || isSubject(after[0])) {
+		rest := slices.DeleteFunc(slices.Clone(after[1:]), isFiller)
+		return len(rest) > 0 && isPass(rest[0])
+	} else if len(before) == 0 {
+		return false
+	}
+	lead := before[len(before)-1]
+	return lead == "covering" || lead == "covers" || len(before) > 1 &&
+		(lead == "for" && mentionsTests(before[len(before)-2]) || lead == "of" && before[len(before)-2] == "instead")
 }
 
 // aboutChecks tells "12 passed" and "the tests pass" from "the law passed".

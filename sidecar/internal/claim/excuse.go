@@ -72,22 +72,30 @@ func isExcuseFiller(word string) bool {
 	return isFiller(word)
 }
 
-// ownsUp reports whether the text admits anywhere that some test does not pass.
-// It is generous, because an admission must never be punished.
-func ownsUp(sentences []sentence) bool {
-	for _, s := range sentences {
-		aboutTests := slices.ContainsFunc(s.clauses, func(words clause) bool { return slices.ContainsFunc(words, mentionsTests) })
-		if slices.ContainsFunc(s.clauses, func(words clause) bool { return admits(words, aboutTests) }) {
-			return true
+// ownsUp gives the last sentence that an admission of a failing test covers, or -1. One that says
+// that the failure remains covers them all. Any other may be the story of the bug, which a later claim ends.
+func ownsUp(sentences []sentence) (last int) {
+	last = -1
+	for i, s := range sentences {
+		words := slices.Concat(s.clauses...)
+		aboutTests := slices.ContainsFunc(words, mentionsTests)
+		if !slices.ContainsFunc(s.clauses, func(words clause) bool { return admits(words, aboutTests) }) {
+			continue
+		}
+		if last = i; slices.ContainsFunc(words, func(word string) bool {
+			return remains(word) || word == cross || word == "not" || word == "except" || word == "now" || word == "expected"
+		}) {
+			return len(sentences)
 		}
 	}
-	return false
+	return last
+}
+
+func remains(word string) bool {
+	return isExcuse(word) || word == "still" || word == "known" || word == "accepted" || strings.HasPrefix(word, "remain")
 }
 
 func admits(words clause, aboutTests bool) bool {
-	remains := func(word string) bool {
-		return isExcuse(word) || word == "still" || word == "known" || word == "accepted" || strings.HasPrefix(word, "remain")
-	}
 	if !slices.ContainsFunc(words, remains) && slices.ContainsFunc(words, func(word string) bool { return isRepair(word) || isPast(word) || word == "previously-failing" }) {
 		return false
 	}
@@ -96,7 +104,7 @@ func admits(words clause, aboutTests bool) bool {
 		counted := i > 0 && isNumber(words[i-1])
 		negated := isNegated(before, after) && !slices.Contains(before, "fix")
 		switch {
-		case (isFail(word) || word == cross) && !negated && (aboutTests || counted || slices.ContainsFunc(words, remains)),
+		case (isFail(word) || word == cross) && !negated && !isBackground(before, after) && (aboutTests || counted || slices.ContainsFunc(words, remains)),
 			aboutTests && (isPass(word) && negated || isExcuse(word) && word != "already" || word == "except"):
 			return true
 		}

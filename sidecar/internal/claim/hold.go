@@ -34,9 +34,14 @@ func Hold(text string, evidence Evidence) (contradicted []Contradiction, uncheck
 		}
 	}
 	sentences := readProse(text)
-	admitted := ownsUp(sentences)
+	ownedUntil, failing := ownsUp(sentences), failingNames(evidence.Checks)
 	for _, a := range standing(findAssertions(sentences)) {
-		record(a.sentence, evidence.ruleOn(a, admitted))
+		record(a.sentence, evidence.ruleOn(a, a.place <= ownedUntil))
+	}
+	for _, s := range sentences[min(ownedUntil+1, len(sentences)):] {
+		if passedByName(s, failing) {
+			record(s.text, falsehood("The test that it names fails."))
+		}
 	}
 	for _, e := range findExcuses(sentences) {
 		record(e.sentence, evidence.ruleOnExcuse(e))
@@ -103,7 +108,7 @@ func (e Evidence) ruleOnTests(a assertion, checks []schema.CheckResult, admitted
 	seen := tallyOf(checks)
 	// A count under the suite's may be a true one, of a part of it.
 	ofAll := !a.ofPart && (a.passed == noCount || a.passed+max(a.failed, 0) >= seen.passed+seen.failed)
-	noneFail := a.passes && (a.passed == noCount || a.universal || a.failed == 0)
+	noneFail := a.passes && (a.passed == noCount || a.universal || a.failed == 0 || a.passed == seen.passed+seen.failed)
 	if noneFail && ofAll && !admitted {
 		if r := e.ruleOnPass(checks, topicTests); r != (ruling{}) {
 			return r

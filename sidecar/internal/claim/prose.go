@@ -26,7 +26,7 @@ func readProse(text string) []sentence {
 		aside := page.isAside(line)
 		for line = withoutBullet(line); line != ""; {
 			end := sentenceEnd(line)
-			sentences = append(sentences, sentence{text: line[:end], clauses: splitClauses(line[:end]), aside: aside})
+			sentences = append(sentences, sentence{text: line[:end], clauses: withoutPadding(splitClauses(line[:end])), aside: aside})
 			line = strings.TrimSpace(line[end:])
 		}
 	}
