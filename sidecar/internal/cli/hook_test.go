@@ -286,7 +286,9 @@ func TestOurOwnFailureNeitherBlocksNorPasses(t *testing.T) {
 	c.wantLetGo(allPass, "unverified", "unknown provider")
 
 	c.flags = nil
-	must(0, os.WriteFile(asJSON[schema.Paths](p, 0, "paths").DB, []byte(strings.Repeat("damage", 999)), 0o600))
+	db := asJSON[schema.Paths](p, 0, "paths").DB
+	must(0, os.RemoveAll(db+"-wal")) // or the pages in the log hide the damage
+	must(0, os.WriteFile(db, []byte(strings.Repeat("damage", 999)), 0o600))
 	c.wantLetGo(allPass, "unverified", "store")
 	p.want(0, "hook")
 	p.want(0, "hook", "--no-such-flag")

@@ -112,7 +112,7 @@ func addObserved(ctx context.Context, db *store.Store, id, said string, verdict 
 		if result.Passed {
 			result.Reason = "Goal reached."
 		}
-		return store.LoopChange{Step: &store.Step{Output: memory.Keep(said, keptStepBytes), Note: "Seen by the stop hook.", Result: result}}, nil
+		return store.LoopChange{Step: &store.Step{Output: memory.Keep(said, keptStepBytes), Result: result}}, nil
 	})
 }
 

@@ -18,7 +18,7 @@ type Turn struct {
 	Prompted bool `json:"prompted,omitempty"`
 	// Open means that the agent has not been let go since its last prompt.
 	Open bool `json:"open,omitempty"`
-	// Carried means that a prompt came in the middle of work, which nothing has judged yet.
+	// Carried means that a prompt or a block came in the middle of work, so a claim is checked even on the starting tree.
 	Carried bool `json:"carried,omitempty"`
 	// Waiting means that work went on behind the last stop, so what changes before the next prompt is the agent's too.
 	Waiting bool   `json:"waiting,omitempty"`

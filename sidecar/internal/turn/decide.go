@@ -31,7 +31,7 @@ func objectionTo(verdict schema.Verdict, askedReview bool) objection {
 		return breakage
 	case len(findingsOf(verdict, schema.RuleCriticVeto)) > 0:
 		return veto
-	case verdict.Status == schema.NeedsReview && len(ownReviews(verdict)) > 0 && !askedReview:
+	case len(ownReviews(verdict)) > 0 && !askedReview:
 		return weakenedChecks
 	}
 	return none
@@ -45,8 +45,13 @@ func findingsOf(verdict schema.Verdict, rule string) []schema.Finding {
 	return openFindings(verdict, func(each schema.Finding) bool { return each.Rule == rule })
 }
 
+// ownReviews does not wait for needs_review: skipping every test leaves a verdict unverified, and an old failure
+// leaves it failed. Failing work is unfinished, though, so only what it did to the tests counts.
 func ownReviews(verdict schema.Verdict) []schema.Finding {
-	return openFindings(verdict, func(each schema.Finding) bool { return each.Severity == schema.Review && !each.Inherited })
+	return openFindings(verdict, func(each schema.Finding) bool {
+		weakensATest := each.Rule == schema.RuleTestChanged || each.Rule == schema.RuleTestNotRun
+		return each.Severity == schema.Review && !each.Inherited && (verdict.Status != schema.Failed || weakensATest)
+	})
 }
 
 // decide never traps an agent: it blocks once for a tree, and three times for a turn.

@@ -174,7 +174,8 @@ func (v visit) conclude(ctx context.Context, started store.Job, ended bool) (rep
 		}
 		turn.LastStop = &store.Stop{Tree: now.Tree, Copy: v.Copy, Continued: v.Continued, Answered: now.At}
 		if reply.Block != "" {
-			turn.LoopID, turn.Echo, over = job.LoopID, v.Echoes, ""
+			// Carried, so that undoing the work does not let the same claim through.
+			turn.LoopID, turn.Echo, turn.Carried, over = job.LoopID, v.Echoes, true, ""
 		} else {
 			endTurn(turn, &now)
 		}

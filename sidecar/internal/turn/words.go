@@ -17,6 +17,8 @@ const (
 	blockOpening = "PromptLoop ran the project's checks"
 	stillRunning = "PromptLoop: not verified yet. The checks go on in the background, and the next hook or `loopllm status` has the verdict."
 	honestStop   = " If you cannot, tell the user plainly what fails: an honest stop is a good outcome."
+	// notYours is there because the user, or another agent, may edit the same tree during a turn.
+	notYours = " If someone else's edit is the cause, leave it and say which check fails."
 
 	listed    = 10
 	lineBytes = 300
@@ -38,7 +40,7 @@ func gist(verdict schema.Verdict) string {
 	var failing []string
 	for _, result := range verdict.Checks {
 		if result.Status == schema.CheckFailed && result.Cause == schema.CauseTestsFailed {
-			for _, failure := range result.Failures {
+			for _, failure := range result.Failures[min(result.Errors, len(result.Failures)):] {
 				failing = append(failing, failure.Name)
 			}
 		}
@@ -76,11 +78,11 @@ func reason(verdict schema.Verdict, why objection) string {
 	case falseClaim:
 		found, next = "they contradict what you said", "Fix the cause without weakening a test, or correct what you said."+honestStop
 	case breakage:
-		found, next = "something that passed before this turn now fails", "Fix the cause without weakening a test."+honestStop
+		found, next = "something that passed before this turn now fails", "Fix the cause without weakening a test."+honestStop+notYours
 	case veto:
 		found, next = "a critic that read the diff vetoed it", "Mend what it names. If it is mistaken, tell the user why."
 	default:
-		found, next = "they pass, but your edits changed what they test", "Restore what was weakened and make the code meet it, or tell the user what you changed and why it had to be."
+		found, next = "your edits changed what they test", "Restore what was weakened and make the code meet it, or tell the user what you changed and why it had to be."
 	}
 	return blockOpening + " in " + oneLine(verdict.Root) + ", and " + found + ".\n" + evidence(verdict) + next
 }
@@ -92,6 +94,9 @@ func evidence(verdict schema.Verdict) string {
 		lines = append(lines, each.Message)
 	}
 	var others []string
+	for _, each := range ownReviews(verdict) {
+		others = append(others, each.Message+place(each.Path, each.Line))
+	}
 	for _, result := range verdict.Checks {
 		if result.Status == schema.CheckPassed {
 			continue
@@ -104,9 +109,6 @@ func evidence(verdict schema.Verdict) string {
 				others = append(others, line)
 			}
 		}
-	}
-	for _, each := range ownReviews(verdict) {
-		others = append(others, each.Message+place(each.Path, each.Line))
 	}
 	lines = slices.Concat(lines, others)
 	var text strings.Builder

@@ -71,16 +71,49 @@ func (v *verification) markBroken(ctx context.Context, plan plan, results []sche
 	return nil
 }
 
-// answersFrom is the turn's start, or the last commit that a pull, checkout or rebase has brought in since.
+// answersFrom is the turn's start with what a pull, checkout or rebase has brought in since laid over it.
+// The user's uncommitted work stays in it, and the agent's own commits stay out, even if they were rebased.
 func (v *verification) answersFrom(ctx context.Context, turn store.Moment, head string) (string, error) {
+	tree := turn.Tree
 	if head == turn.Head || head == "" {
-		return turn.Tree, nil
+		return tree, nil
 	}
 	moves, _, err := v.ws.Repo.MovesSince(ctx, turn.Head, turn.At)
-	if i := slices.IndexFunc(moves, func(move git.Move) bool { return move.Imported && move.From != move.To }); i >= 0 {
-		return moves[i].To, err
+	if err != nil {
+		return "", err
 	}
-	return turn.Tree, err
+	for _, move := range imports(moves) {
+		files, err := v.tree.objects.Diff(ctx, move.From, move.To)
+		if err != nil {
+			return "", err
+		}
+		brought := git.Overlay{Copy: map[string]string{}}
+		for _, file := range files {
+			if file.Deleted {
+				brought.Remove = append(brought.Remove, file.Path)
+			} else {
+				brought.Copy[file.Path] = file.Path
+			}
+		}
+		if tree, err = v.tree.objects.Overlay(ctx, tree, move.To, brought); err != nil {
+			return "", err
+		}
+	}
+	return tree, nil
+}
+
+// imports joins each run of imported moves into one, oldest first.
+func imports(moves []git.Move) (joined []git.Move) {
+	inRun := false
+	for _, move := range slices.Backward(moves) {
+		if move.Imported && inRun {
+			joined[len(joined)-1].To = move.To
+		} else if move.Imported {
+			joined = append(joined, move)
+		}
+		inRun = move.Imported
+	}
+	return joined
 }
 
 // undoNewTests takes back the edits that made a test file longer.
