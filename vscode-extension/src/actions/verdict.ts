@@ -1,0 +1,58 @@
+import type { Finding } from "@loopllm/shared-schema";
+import * as vscode from "vscode";
+import { lights } from "../../shared/looks.ts";
+import type { Commands, InProject } from "../../shared/messages.ts";
+import type { Services } from "../services.ts";
+import { plain } from "../text.ts";
+
+export async function verify({ sidecar, projects }: Services, args: InProject): Promise<void> {
+  const { root, name, board } = await projects.find(args.root);
+  projects.choose(root);
+  if (board.repository && !board.approved) await sidecar.request("checks/approve", { root });
+  await saveEdits((uri) => projects.all.some((project) => project.root === root && project.pathOf(uri)));
+  const progress = { location: vscode.ProgressLocation.Notification, title: plain(`Verifying ${name}...`), cancellable: true };
+  const verdict = await vscode.window.withProgress(progress, (_, token) => sidecar.request("verify/run", { root }, token));
+  // Other verdicts speak through the status bar. This one may not have been recorded at all.
+  if (verdict.status === "unverified") void vscode.window.showWarningMessage(plain(verdict.summary));
+}
+
+/** The checks read the disk. As before a test run, the person's `testing.saveBeforeTest` decides. */
+async function saveEdits(inProject: (uri: vscode.Uri) => boolean): Promise<void> {
+  if (!vscode.workspace.getConfiguration("testing").get("saveBeforeTest", true)) return;
+  const edited = vscode.workspace.textDocuments.filter(({ isDirty, uri }) => isDirty && inProject(uri));
+  await Promise.all(edited.map(async (document) => document.save()));
+}
+
+export async function acceptFinding({ sidecar, projects }: Services, args: Commands["acceptFinding"]): Promise<void> {
+  const { root, board } = await projects.find(args.root);
+  const open = (board.verdict?.findings ?? []).filter(({ id }) => board.acceptable.includes(id) && id === (args.id ?? id));
+  if (open.length === 0) {
+    void vscode.window.showInformationMessage(args.id ? "That finding is no longer open." : "There is no finding to accept.");
+    return;
+  }
+  const finding = args.id ? open[0] : await pickFinding(open);
+  if (!finding) return;
+  const reason = await vscode.window.showInputBox({
+    title: "Accept Finding",
+    prompt: plain(finding.message),
+    placeHolder: "Why is this change right? The reason goes into the receipt.",
+    ignoreFocusOut: true,
+    validateInput: (text) => (text.trim() ? undefined : "Give a reason."),
+  });
+  if (reason !== undefined) await sidecar.request("finding/accept", { root, id: finding.id, reason });
+}
+
+async function pickFinding(findings: Finding[]): Promise<Finding | undefined> {
+  const items = findings.map((finding) => ({ finding, label: finding.rule, description: plain(finding.path), detail: plain(finding.message) }));
+  const picked = await vscode.window.showQuickPick(items, { title: "Accept Finding", matchOnDescription: true, matchOnDetail: true });
+  return picked?.finding;
+}
+
+export async function switchProject({ projects }: Services): Promise<void> {
+  const items = projects.all.map(({ root, name, board }) => {
+    const { icon, label } = lights[board.light];
+    return { root, label: `$(${icon}) ${plain(name)}`, description: label, detail: plain(root) };
+  });
+  const picked = await vscode.window.showQuickPick(items, { title: "Switch Project" });
+  if (picked) projects.choose(picked.root);
+}
