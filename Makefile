@@ -9,7 +9,7 @@ AGENT_CLIS := .tools/agent-clis/node_modules/.package-lock.json
 
 export CGO_ENABLED := 0
 
-.PHONY: build demo test e2e corpus lint bench generate install package
+.PHONY: build demo test e2e corpus lint bench generate install vsix package
 
 build:
 	go build -trimpath -ldflags '-s -w' -o bin/loopllm ./sidecar/cmd/loopllm
@@ -23,6 +23,7 @@ test: build $(NODE_MODULES)
 
 e2e: build $(NODE_MODULES) $(AGENT_CLIS)
 	npx vitest run --project e2e
+	npx vitest run --project workbench
 
 # Cheats and honest changes, through the binary and real runners.
 corpus: build $(NODE_MODULES)
@@ -35,6 +36,8 @@ lint: $(GOLANGCI) $(ACTIONLINT) $(NODE_MODULES)
 	$(ACTIONLINT)
 	npx eslint .
 	npx tsc --strict --noEmit
+	npx tsc --project vscode-extension
+	npx tsc --project vscode-extension/webview
 
 # PEER is the command that starts the Python tool's MCP server.
 bench: build
@@ -50,7 +53,11 @@ install: build
 	install -d '$(PREFIX)/bin'
 	install bin/loopllm '$(PREFIX)/bin/loopllm'
 
-package:
+# The extension for this machine alone.
+vsix: build $(NODE_MODULES)
+	npx tsx scripts/extension/main.ts bin/loopllm dist
+
+package: $(NODE_MODULES)
 	scripts/package.sh
 
 $(NODE_MODULES): package-lock.json

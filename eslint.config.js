@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import { defineConfig, globalIgnores } from "eslint/config";
 import typescript from "typescript-eslint";
 
-const tests = ["scripts/contract/**", "scripts/e2e/**"];
+const tests = ["scripts/contract/**", "scripts/e2e/**", "scripts/workbench/*.test.ts"];
 const nodeGlobals = ["process", "console", "Buffer", "URL", "setTimeout", "clearTimeout", "setImmediate"];
 
 export default defineConfig(
@@ -18,11 +18,11 @@ export default defineConfig(
     languageOptions: { globals: { __dirname: "readonly", __filename: "readonly" } },
   },
   {
-    files: ["**/*.ts"],
+    files: ["**/*.{ts,tsx}"],
     extends: [typescript.configs.recommended],
   },
   {
-    files: ["**/*.ts"],
+    files: ["**/*.{ts,tsx}"],
     ignores: tests,
     extends: [typescript.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },

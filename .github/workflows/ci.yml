@@ -16,6 +16,7 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 20
+      - uses: mamba-org/setup-micromamba@v2
       - run: bash .ci/run
   # Only reports. It keeps the action in use, and in actionlint's sight.
   gate:

@@ -71,4 +71,4 @@ export type ToView =
 export type FromView =
   | { type: "ready" }
   | { type: "command"; name: keyof Commands; args: Commands[keyof Commands] }
-  | { type: "query"; id: number; method: Query; args: Requests[Query]["args"] };
+  | { type: "query"; id: number; method: Query; args: Requests[Query]["params"] };

@@ -149,8 +149,8 @@ export class Projects implements vscode.Disposable {
     }
     for (const root of [...this.boards.keys()]) {
       if (this.folders.some((folder) => folder.root === root)) continue;
-      this.boards.delete(root);
       await this.sidecar.request("project/close", { root }).catch(() => undefined);
+      this.boards.delete(root);
     }
   }
 

@@ -41,7 +41,7 @@ export interface Reply<Result> {
 }
 
 /** Asks the sidecar, and again when the arguments or the version change. The last reply stays until the next. */
-export function useQuery<Method extends Query>(method: Method, args: Requests[Method]["args"], version: string): Reply<Requests[Method]["result"]> {
+export function useQuery<Method extends Query>(method: Method, args: Requests[Method]["params"], version: string): Reply<Requests[Method]["result"]> {
   const [reply, setReply] = useState<Reply<Requests[Method]["result"]>>({});
   useLayoutEffect(() => {
     const id = ++lastQuery;

@@ -8,7 +8,7 @@ import { CancellationToken, createMessageConnection, ResponseError, type Message
 import type { Launch } from "./launch.ts";
 
 export type Answers = {
-  [Method in keyof EditorRequests]: (args: EditorRequests[Method]["args"], token: CancellationToken) => Promise<EditorRequests[Method]["result"]>;
+  [Method in keyof EditorRequests]: (args: EditorRequests[Method]["params"], token: CancellationToken) => Promise<EditorRequests[Method]["result"]>;
 };
 
 const requestCancelled = -32800;
@@ -58,15 +58,15 @@ export class Connection {
     return this.child.pid;
   }
 
-  async request<Method extends keyof Requests>(method: Method, args: Requests[Method]["args"], token = CancellationToken.None): Promise<Requests[Method]["result"]> {
+  async request<Method extends keyof Requests>(method: Method, args: Requests[Method]["params"], token = CancellationToken.None): Promise<Requests[Method]["result"]> {
     return this.rpc.sendRequest(method, args, token);
   }
 
-  async notify<Method extends keyof Notifications>(method: Method, args: Notifications[Method]["args"]): Promise<void> {
+  async notify<Method extends keyof Notifications>(method: Method, args: Notifications[Method]["params"]): Promise<void> {
     return this.rpc.sendNotification(method, args);
   }
 
-  on<Method extends keyof Notifications>(method: Method, listener: (args: Notifications[Method]["args"]) => void): void {
+  on<Method extends keyof Notifications>(method: Method, listener: (args: Notifications[Method]["params"]) => void): void {
     this.rpc.onNotification(method, listener);
   }
 

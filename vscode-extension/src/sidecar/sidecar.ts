@@ -43,7 +43,7 @@ export class Sidecar implements vscode.Disposable {
   }
 
   /** Waits out a start, so that a command which activates the extension still works. */
-  async request<Method extends keyof Requests>(method: Method, args: Requests[Method]["args"], token?: vscode.CancellationToken): Promise<Requests[Method]["result"]> {
+  async request<Method extends keyof Requests>(method: Method, args: Requests[Method]["params"], token?: vscode.CancellationToken): Promise<Requests[Method]["result"]> {
     const connection = await this.ready();
     try {
       return await connection.request(method, args, token);

@@ -63,7 +63,7 @@ function WorkingTree({ board }: { board: Board }): VNode {
         <LightIcon light={light} />
         <h2 aria-live="polite">{lights[light].label}</h2>
         {time && <time class="muted" dateTime={time}>{when(time)}</time>}
-        <p>{board.running?.doing || board.summary}</p>
+        <p>{board.summary}</p>
         {(light === "stale" || light === "none" || light === "unverified") && !board.unconsulted && (
           <div class="actions">
             <Button onClick={run("verify", { root })}>Verify now</Button>

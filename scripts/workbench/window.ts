@@ -1,0 +1,100 @@
+// One window of the workbench, driven as a person would.
+import { chromium, type Browser, type Frame, type Locator, type Page } from "playwright-core";
+import { setTimeout as delay } from "node:timers/promises";
+import type { ViewId } from "../../vscode-extension/shared/messages.ts";
+import type { Scratch } from "../support/scratch.ts";
+import { chromiumPath } from "./server.ts";
+
+const patienceMs = 30_000;
+
+export async function startBrowser(scratch: Scratch): Promise<Browser> {
+  const args = ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
+  const browser = await chromium.launch({ executablePath: chromiumPath, args, env: scratch.home.env });
+  scratch.beforeRemoval(() => browser.close());
+  return browser;
+}
+
+export class Window {
+  private constructor(readonly page: Page) {}
+
+  /** Opens a folder or a .code-workspace file, or else an empty window. */
+  static async open(browser: Browser, url: string, path?: string, deviceScaleFactor = 1): Promise<Window> {
+    const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, locale: "en-US", deviceScaleFactor });
+    page.setDefaultTimeout(patienceMs);
+    await page.goto(`${url}?${path ? `${path.endsWith(".code-workspace") ? "workspace" : "folder"}=${encodeURIComponent(path)}` : "ew=true"}`);
+    const window = new Window(page);
+    await window.activityIcon.waitFor();
+    return window;
+  }
+
+  get activityIcon(): Locator {
+    return this.page.locator(".activitybar").getByRole("tab", { name: "PromptLoop" });
+  }
+
+  get statusItem(): Locator {
+    return this.page.locator('[id="loopllm.loopllm.status"]');
+  }
+
+  get dialog(): Locator {
+    return this.page.locator(".monaco-dialog-box");
+  }
+
+  get toasts(): Locator {
+    return this.page.locator(".notifications-toasts");
+  }
+
+  /** The text of the active editor, or of both sides of a diff. */
+  get editor(): Locator {
+    return this.page.locator(".editor-group-container.active .editor-instance");
+  }
+
+  async status(label: string): Promise<void> {
+    await this.statusItem.getByText(label, { exact: true }).waitFor();
+  }
+
+  async command(title: string): Promise<void> {
+    const input = this.page.locator(".quick-input-widget input[type=text]");
+    // A key that goes to a webview reaches the workbench late, or never.
+    await this.page.locator(".command-center-center").click();
+    await input.fill(`>${title}`);
+    await this.pick(title);
+  }
+
+  async pick(label: string): Promise<void> {
+    await this.page.locator(".quick-input-list .monaco-list-row").filter({ hasText: label }).first().click();
+  }
+
+  async answer(button: string): Promise<void> {
+    await this.dialog.getByRole("button", { name: button, exact: true }).click();
+  }
+
+  async monitor(): Promise<Frame> {
+    await this.command("PromptLoop: Show Loop Monitor");
+    return this.view("loopllm.loopMonitor");
+  }
+
+  async dashboard(): Promise<Frame> {
+    await this.command("PromptLoop: Show Dashboard");
+    return this.view("loopllm.dashboard");
+  }
+
+  /** Waits for the inner frame of a view that is showing. */
+  async view(id: ViewId): Promise<Frame> {
+    for (const deadline = Date.now() + patienceMs; Date.now() < deadline; await delay(100)) {
+      for (const frame of this.page.frames().filter((frame) => frame.parentFrame()?.parentFrame())) {
+        if (await frame.locator(`body[data-view="${id}"] main > *`).count().catch(() => 0)) return frame;
+      }
+    }
+    throw new Error(`${id} did not appear`);
+  }
+
+  /** Drags the side bar's edge. */
+  async resizeSideBar(width: number): Promise<void> {
+    const box = await this.page.locator(".part.sidebar").boundingBox();
+    if (!box) throw new Error("the side bar is hidden");
+    await this.page.mouse.move(box.x + box.width, box.y + 15);
+    await this.page.mouse.down();
+    await this.page.mouse.move(box.x + width, box.y + 15, { steps: 3 });
+    await this.page.mouse.up();
+  }
+}
