@@ -9,7 +9,7 @@ AGENT_CLIS := .tools/agent-clis/node_modules/.package-lock.json
 
 export CGO_ENABLED := 0
 
-.PHONY: build demo test e2e corpus lint bench generate install vsix package
+.PHONY: build demo test e2e corpus lint bench bench-editor generate install vsix package
 
 build:
 	go build -trimpath -ldflags '-s -w' -o bin/loopllm ./sidecar/cmd/loopllm
@@ -42,6 +42,10 @@ lint: $(GOLANGCI) $(ACTIONLINT) $(NODE_MODULES)
 # PEER is the command that starts the Python tool's MCP server.
 bench: build
 	go run ./sidecar/bench -binary bin/loopllm -peer '$(PEER)' $(BENCH_FLAGS)
+
+# First paint and file watches, in a real workbench.
+bench-editor: build $(NODE_MODULES)
+	npx tsx scripts/workbench/bench.ts
 
 # The binary embeds the schemas, and the tool reference is read from the binary.
 generate: $(NODE_MODULES)

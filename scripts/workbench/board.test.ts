@@ -1,11 +1,11 @@
 // The board, while a separate mcp-server process plays the agent.
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { pageCount, sample } from "../demo/sample.ts";
 import { connect } from "../support/agent.ts";
 import { Workbench } from "./fixture.ts";
-import { running } from "./processes.ts";
+import { inotifyWatches, running } from "./processes.ts";
 import { missing } from "./server.ts";
 
 const bannerText = "PromptLoop has not been consulted this session";
@@ -14,6 +14,8 @@ const testFile = "test/pages.test.js";
 
 describe.skipIf(missing)("one project", () => {
   const workbench = new Workbench();
+  // A key binding is how a person gives a command an argument.
+  const outside = { "Alt+F6": "../home/private.txt", "Alt+F7": "link.log/private.txt" };
   let repository, agent, window, monitor, loop;
   const banner = () => monitor.getByRole("alert").filter({ hasText: bannerText });
   const button = (name) => monitor.getByRole("button", { name });
@@ -29,6 +31,8 @@ describe.skipIf(missing)("one project", () => {
   beforeAll(async () => {
     repository = workbench.scratch.repository({ ...sample, ".gitignore": "*.log\n" });
     agent = await connect(workbench.scratch, repository);
+    const bindings = Object.entries(outside).map(([key, path]) => ({ key, command: "loopllm.openFile", args: { path } }));
+    workbench.scratch.folder("editor").write({ "User/keybindings.json": JSON.stringify(bindings) });
     window = await workbench.open(repository.path);
     await window.status("No verdict");
     monitor = await window.monitor();
@@ -96,10 +100,10 @@ describe.skipIf(missing)("one project", () => {
     await window.status("Failed");
     expect(await colourOfVerdict()).toBe("red");
 
-    await button(/one item left over gets a page\s*pages\.test\.js:\d+/).last().click();
+    await button(/^one item left over gets a page\s*pages\.test\.js:14/).click();
     await window.page.getByRole("tab", { name: "pages.test.js" }).waitFor();
-    await window.page.locator('[id="status.editor.selection"]').getByText(/Ln 1[34],/).waitFor();
-    await button(/1 failed · 2 passed/).last().click();
+    await window.page.locator('[id="status.editor.selection"]').getByText("Ln 14,").waitFor();
+    await button(/1 failed · 2 passed/).click();
     await window.page.getByRole("tab", { name: /\.log/ }).waitFor();
     await window.editor.getByText(/node\s--test/).first().waitFor();
   });
@@ -128,7 +132,7 @@ describe.skipIf(missing)("one project", () => {
     await button(/Step 2/).waitFor({ state: "detached" });
     await header.press("Enter");
     await button(/Step 1/).press("Space");
-    await button(/one item left over/).waitFor();
+    await button(/^one item left over/).waitFor();
     await window.resizeSideBar(200);
     await expect.poll(() => monitor.evaluate("innerWidth")).toBeLessThanOrEqual(200);
     expect(await monitor.evaluate("document.documentElement.scrollWidth - document.documentElement.clientWidth")).toBe(0);
@@ -179,6 +183,18 @@ describe.skipIf(missing)("one project", () => {
     await dashboard.getByText(markup).waitFor();
   });
 
+  test("the sidecar watches its store, and not the tree", async () => {
+    const [pid] = running(workbench.server.pid, "rpc");
+    const before = inotifyWatches(pid);
+    expect(before).toBeGreaterThan(0);
+    expect(before).toBeLessThan(5);
+    repository.write(Object.fromEntries(Array.from({ length: 50 }, (_, n) => [`many/${n}/file.txt`, "text"])));
+    await window.status("Stale");
+    expect(inotifyWatches(pid)).toBe(before);
+    rmSync(join(repository.path, "many"), { recursive: true });
+    await window.status("Verified");
+  });
+
   test("both views recover, and stay live, after the sidecar is killed", async () => {
     await killSidecar();
     const dashboard = await window.view("loopllm.dashboard");
@@ -188,6 +204,16 @@ describe.skipIf(missing)("one project", () => {
     await dashboard.getByText("Work after the restart").waitFor();
     await window.command("PromptLoop: Show Log");
     await window.page.locator(".output-view").getByText(/SIGKILL/).first().waitFor();
+  });
+
+  test("a path that leaves the project is not opened", async () => {
+    workbench.scratch.home.write({ "private.txt": "private" });
+    symlinkSync(workbench.scratch.home.path, join(repository.path, "link.log"));
+    await window.page.evaluate("document.activeElement.blur(), focus()");
+    for (const [key, path] of Object.entries(outside)) {
+      await window.page.keyboard.press(key);
+      await window.toasts.getByText(`${path} leads outside the project`).waitFor();
+    }
   });
 
   test("hooks are paused in a dialog, and resumed from the monitor", async () => {
@@ -202,9 +228,7 @@ describe.skipIf(missing)("one project", () => {
     const second = await workbench.open(repository.path);
     await second.status("Verified");
     const itsMonitor = await second.monitor();
-    await second.page.locator(".command-center-center").click();
-    await second.page.keyboard.type("NOTES.md");
-    await second.pick("NOTES.md");
+    await second.quickOpen("NOTES.md");
     await second.editor.getByText(/another\sbranch/).click();
     await second.page.keyboard.type("x");
     await itsMonitor.getByText(bannerText).waitFor();

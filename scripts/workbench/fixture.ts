@@ -10,7 +10,7 @@ import { startBrowser, Window } from "./window.ts";
 const failures = join(projectRoot, "dist", "workbench-failures");
 
 export class Workbench {
-  readonly scratch = new Scratch();
+  scratch!: Scratch;
   server!: Server;
   private browser!: Browser;
   private windows: Window[] = [];
@@ -18,6 +18,7 @@ export class Workbench {
   /** Call it inside a `describe`. */
   constructor(settings?: Settings) {
     beforeAll(async () => {
+      this.scratch = new Scratch();
       [this.server, this.browser] = await Promise.all([startServer(this.scratch, inject("extensions"), settings), startBrowser(this.scratch)]);
     });
     // A dead sidecar shows only as a time-out, so a picture is the best clue.

@@ -7,7 +7,7 @@ import { projectRoot, type Folder, type Scratch } from "../support/scratch.ts";
 
 const prefix = join(projectRoot, ".tools", "code-server-4.114.0");
 // Its own wrapper would run whichever node is on PATH.
-const node = join(prefix, "bin", "node");
+export const node = join(prefix, "bin", "node");
 const entry = join(prefix, "share", "code-server", "out", "node", "entry.js");
 
 export const chromiumPath = ["chromium", "google-chrome"].map((name) => spawnSync("which", [name], { encoding: "utf8" }).stdout.trim()).find(Boolean);
@@ -21,6 +21,7 @@ const quiet: Settings = {
   "workbench.startupEditor": "none",
   "workbench.colorTheme": "Dark Modern",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "workbench.quickOpen.closeOnFocusLost": false,
   "workbench.tips.enabled": false,
   "telemetry.telemetryLevel": "off",
   "extensions.autoCheckUpdates": false,
@@ -28,6 +29,7 @@ const quiet: Settings = {
   "chat.disableAIFeatures": true,
   "files.autoSave": "off",
   "files.hotExit": "off",
+  "typescript.disableAutomaticTypeAcquisition": true,
   "git.enabled": false,
   "editor.minimap.enabled": false,
   "security.workspace.trust.enabled": false,

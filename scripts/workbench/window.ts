@@ -49,15 +49,19 @@ export class Window {
   }
 
   async status(label: string): Promise<void> {
-    await this.statusItem.getByText(label, { exact: true }).waitFor();
+    await this.statusItem.getByText(`PromptLoop: ${label}`, { exact: true }).waitFor();
   }
 
   async command(title: string): Promise<void> {
-    const input = this.page.locator(".quick-input-widget input[type=text]");
+    await this.quickOpen(`>${title}`, title);
+  }
+
+  async quickOpen(typed: string, label = typed): Promise<void> {
     // A key that goes to a webview reaches the workbench late, or never.
-    await this.page.locator(".command-center-center").click();
-    await input.fill(`>${title}`);
-    await this.pick(title);
+    await this.page.evaluate("document.activeElement.blur(), focus()");
+    await this.page.keyboard.press("F1");
+    await this.page.locator(".quick-input-widget input[type=text]").fill(typed);
+    await this.pick(label);
   }
 
   async pick(label: string): Promise<void> {
@@ -80,10 +84,11 @@ export class Window {
 
   /** Waits for the inner frame of a view that is showing. */
   async view(id: ViewId): Promise<Frame> {
-    for (const deadline = Date.now() + patienceMs; Date.now() < deadline; await delay(100)) {
+    for (const deadline = Date.now() + patienceMs; Date.now() < deadline; ) {
       for (const frame of this.page.frames().filter((frame) => frame.parentFrame()?.parentFrame())) {
         if (await frame.locator(`body[data-view="${id}"] main > *`).count().catch(() => 0)) return frame;
       }
+      await delay(100);
     }
     throw new Error(`${id} did not appear`);
   }

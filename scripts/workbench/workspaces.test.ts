@@ -1,13 +1,14 @@
 // Windows of other shapes, and what can go wrong with the binary.
 import { chmodSync, existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, test } from "vitest";
 import { pageCount, sample } from "../demo/sample.ts";
+import { gatedProject } from "../e2e/gated-project.ts";
 import { broken, fixed, quickProject } from "../e2e/quick-project.ts";
 import { connect } from "../support/agent.ts";
 import { binary } from "../support/scratch.ts";
 import { Workbench } from "./fixture.ts";
-import { running } from "./processes.ts";
+import { descendants, running } from "./processes.ts";
 import { missing } from "./server.ts";
 
 function script(scratch, name, body) {
@@ -18,9 +19,9 @@ function script(scratch, name, body) {
 }
 
 describe.skipIf(missing)("trusted windows", () => {
-  const workbench = new Workbench({ "chat.disableAIFeatures": false });
-  const { scratch } = workbench;
-  let window, monitor;
+  const workbench = new Workbench({ "chat.disableAIFeatures": false, "git.enabled": true });
+  let scratch, window, monitor;
+  beforeAll(() => void ({ scratch } = workbench));
 
   test("a folder that is no repository says so, until it is one", async () => {
     const folder = scratch.folder("plain");
@@ -28,8 +29,7 @@ describe.skipIf(missing)("trusted windows", () => {
     monitor = await window.monitor();
     await monitor.getByText("This folder is not a git repository").waitFor();
     await (await window.dashboard()).getByText("No history yet").waitFor();
-    folder.git("init");
-    folder.write({ "a.txt": "a" });
+    await monitor.getByRole("button", { name: "Initialize repository" }).click();
     await monitor.getByText("Approve this project's checks").waitFor();
   });
 
@@ -39,12 +39,17 @@ describe.skipIf(missing)("trusted windows", () => {
       process.stdin.on("data", (data) => child.stdin.write(String(data).replace(/(?<=version":")[0-9]/, 9))).on("end", () => child.stdin.end())`;
     workbench.server.setMachine({ "loopllm.path": script(scratch, "other", `exec node -e '${relay}' '${binary}'`) });
     await monitor.getByRole("alert").getByText(/extension is version 9\.\d+\.\d+ and loopllm is version \d/).waitFor();
-    await window.status("PromptLoop stopped");
+    await window.status("Stopped");
   });
 
-  test("a missing binary is named", async () => {
-    workbench.server.setMachine({ "loopllm.path": "~/nowhere" });
-    await monitor.getByText(`Cannot run ${join(scratch.home.path, "nowhere")}`).waitFor();
+  test("a missing binary is named, as text in a notification too", async () => {
+    const name = "[nowhere](command:loopllm.showLog)";
+    workbench.server.setMachine({ "loopllm.path": `~/${name}` });
+    await monitor.getByText(`Cannot run ${join(scratch.home.path, name)}`).waitFor();
+    await window.command("PromptLoop: Verify Now");
+    await window.toasts.getByText("command:loopllm.showLog").waitFor();
+    expect(await window.toasts.locator(".notification-list-item-message a").count()).toBe(0);
+    await window.command("Notifications: Clear All Notifications");
   });
 
   test("a binary that keeps dying is given up on, until Restart", async () => {
@@ -68,15 +73,15 @@ describe.skipIf(missing)("trusted windows", () => {
   });
 
   describe("with several roots", () => {
-    let api, web;
+    let api, web, home, folders;
 
     test("each has its own verdict and banner, a link and a subfolder included", async () => {
       api = quickProject(scratch, { ...broken, "docs/a.md": "a" }, "api");
       web = scratch.repository(sample, "web");
       web.init();
-      const home = scratch.folder("workspace");
+      home = scratch.folder("workspace");
       symlinkSync(web.path, join(home.path, "linked"));
-      const folders = [{ path: api.path }, { path: join(api.path, "docs") }, { path: "linked", name: "$(bug) web" }];
+      folders = [{ path: api.path }, { path: join(api.path, "docs") }, { path: "linked", name: "$(bug) web" }];
       home.write({ "all.code-workspace": JSON.stringify({ folders }) });
       window = await workbench.open(join(home.path, "all.code-workspace"));
       await window.status("No verdict (api)");
@@ -89,7 +94,7 @@ describe.skipIf(missing)("trusted windows", () => {
       expect(await window.statusItem.locator(".codicon-bug").count()).toBe(0);
       expect(await monitor.getByRole("alert").count()).toBe(1);
 
-      await monitor.getByRole("button", { name: /one item left over/ }).click();
+      await monitor.getByRole("button", { name: /^one item left over/ }).click();
       await window.editor.locator('.monaco-editor[data-uri*="/linked/test/pages.test.js"] .squiggly-error').first().waitFor();
       await monitor.getByRole("button", { name: "Switch project" }).click();
       await window.pick("api");
@@ -108,6 +113,23 @@ describe.skipIf(missing)("trusted windows", () => {
       api.write({ "answer.js": "export const answer = 6 * 7;\n" });
       const agent = await connect(scratch, api);
       expect(await agent.call("loopllm_verify", {})).toMatchObject({ status: "verified", cdv_mode: "full", critic: { score: 0.9 } });
+    });
+
+    test("a folder that is added shows its run, which can be cancelled", async () => {
+      const { repository, runs } = gatedProject(scratch);
+      home.write({ "all.code-workspace": JSON.stringify({ folders: [...folders, { path: repository.path }] }) });
+      await monitor.getByText("3 projects").click();
+      await window.pick(repository.path);
+      await window.command("PromptLoop: Verify Now");
+      await window.status("Running (project)");
+      await expect.poll(runs).toHaveLength(1);
+      await window.toasts.getByRole("button", { name: "Cancel" }).click();
+      await window.status("No verdict (project)");
+      await expect.poll(() => descendants(workbench.server.pid)).not.toContain(Number(runs()[0]));
+      expect(await window.toasts.locator(".codicon-error").count()).toBe(0);
+
+      home.write({ "all.code-workspace": JSON.stringify({ folders }) });
+      await monitor.getByText("2 projects").waitFor();
     });
 
     test("VS Code starts the bundled MCP server", async () => {
@@ -141,9 +163,9 @@ describe.skipIf(missing)("trusted windows", () => {
 
 describe.skipIf(missing)("Workspace Trust", () => {
   const workbench = new Workbench({ "security.workspace.trust.enabled": true, "security.workspace.trust.startupPrompt": "never" });
-  const { scratch } = workbench;
 
   test("nothing runs until it is granted, and then a workspace still cannot name the binary or the store", async () => {
+    const { scratch } = workbench;
     const [trace, db] = ["ran", "theirs.db"].map((name) => join(scratch.home.path, name));
     const settings = { "loopllm.path": script(scratch, "theirs", `touch '${trace}'`), "loopllm.dbPath": db };
     const repository = quickProject(scratch, { ...fixed, ".vscode/settings.json": JSON.stringify(settings) });

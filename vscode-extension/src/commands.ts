@@ -31,7 +31,11 @@ export const commands: Table = {
   refreshStats: ({ projects }) => {
     projects.refresh();
   },
-  getStarted: ({ extensionId }) => builtIn("workbench.action.openWalkthrough", `${extensionId}#start`),
+  getStarted: async ({ extensionId }) => {
+    // VS Code reads extensions' walkthroughs only once a first one has been asked for, and shows its own instead.
+    await builtIn("workbench.action.openWalkthrough", `${extensionId}#start`);
+    await builtIn("workbench.action.openWalkthrough", `${extensionId}#start`);
+  },
   restart: ({ sidecar }) => {
     sidecar.start();
   },

@@ -65,7 +65,7 @@ function problemsOf({ root, board }: Project): Problem[] {
         ({ file = "", line = 0, name, message }): Problem => ({
           path: file,
           line,
-          message: `${name}: ${message}`,
+          message: `${name}: ${message.replace(/\n\s*\n/g, "\n")}`,
           code: check.name,
           severity: "fail",
           fixes: [fix("Show the check's log", "openCheckLog", { root, check: check.name })],
@@ -75,10 +75,10 @@ function problemsOf({ root, board }: Project): Problem[] {
   const open = findings
     .filter(({ accepted }) => !accepted)
     .map(
-      ({ id, path, line, message, fix: advice, rule, severity }): Problem => ({
+      ({ id, path, line, message, rule, severity }): Problem => ({
         path,
         line,
-        message: `${message}\n${advice}`.trim(),
+        message,
         code: rule,
         severity,
         fixes: [

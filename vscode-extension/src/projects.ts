@@ -40,6 +40,7 @@ export class Projects implements vscode.Disposable {
   private readonly sessions = new Map<string, string>();
   private opening?: Promise<void>;
   private chosen?: string;
+  private followed?: vscode.TextDocument;
   private refreshes = 0;
   private readonly changed = new vscode.EventEmitter<void>();
   private readonly opened = new vscode.EventEmitter<void>();
@@ -61,9 +62,12 @@ export class Projects implements vscode.Disposable {
       vscode.workspace.onDidChangeWorkspaceFolders(() => {
         this.reopen();
       }),
-      vscode.window.onDidChangeActiveTextEditor(() => {
+      vscode.window.onDidChangeActiveTextEditor((editor) => {
         const root = this.ofActiveEditor()?.root;
-        if (root !== undefined && root !== this.chosen) this.choose(root);
+        // Coming back to the same file, as from the Output panel, does not undo a choice.
+        if (root === undefined || editor?.document === this.followed) return;
+        this.followed = editor?.document;
+        if (root !== this.chosen) this.choose(root);
       }),
     );
   }

@@ -39,21 +39,21 @@ function wear(item: vscode.StatusBarItem, face?: Face): void {
   }
   item.text = `$(${face.icon}) ${plain(face.label)}`;
   item.tooltip = face.tooltip;
-  item.accessibilityInformation = { label: `PromptLoop: ${face.label}`, role: "button" };
+  item.accessibilityInformation = { label: face.label, role: "button" };
   item.backgroundColor = face.alarm && new vscode.ThemeColor(`statusBarItem.${face.alarm}Background`);
   item.show();
 }
 
 function verdictFace({ sidecar, projects, current, unopened }: WindowState): Face | undefined {
   const trouble = sidecar.phase === "failed" ? sidecar.reason : projects.length === 0 && unopened[0]?.reason;
-  if (sidecar.phase === "restarting") return { icon: "sync~spin", label: "Restarting", tooltip: "PromptLoop is restarting." };
-  if (trouble) return { icon: "debug-disconnect", label: "PromptLoop stopped", tooltip: trouble, alarm: "error" };
+  if (sidecar.phase === "restarting") return { icon: "sync~spin", label: "PromptLoop: Restarting", tooltip: "PromptLoop is restarting." };
+  if (trouble) return { icon: "debug-disconnect", label: "PromptLoop: Stopped", tooltip: trouble, alarm: "error" };
   const shown = projects.find(({ board }) => board.root === current);
   if (!shown?.board.repository) return undefined;
   const { light, summary } = shown.board;
   const { icon, label } = lights[light];
   const alarm = light === "failed" ? "error" : light === "needs_review" ? "warning" : undefined;
-  if (projects.length === 1) return { icon, label, alarm, tooltip: `PromptLoop: ${summary}` };
+  if (projects.length === 1) return { icon, label: `PromptLoop: ${label}`, alarm, tooltip: summary };
   const everyProject = projects.map(({ name, board }) => `${name}: ${lights[board.light].label}`);
-  return { icon, label: `${label} (${shown.name})`, alarm, tooltip: [`PromptLoop: ${summary}`, "", ...everyProject].join("\n") };
+  return { icon, label: `PromptLoop: ${label} (${shown.name})`, alarm, tooltip: [summary, "", ...everyProject].join("\n") };
 }

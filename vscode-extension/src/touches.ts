@@ -52,7 +52,9 @@ export function reportTouches(sidecar: Sidecar, projects: Projects): vscode.Disp
     vscode.window.onDidChangeWindowState(({ focused }) => {
       if (focused) touch();
     }),
-    projects.onOpen(touch as () => void),
+    projects.onOpen(() => {
+      touch();
+    }),
     {
       dispose() {
         clearTimeout(timer);

@@ -1,8 +1,9 @@
-import type { LoopCard } from "@loopllm/shared-schema";
+import type { LoopCard, Verdict } from "@loopllm/shared-schema";
 
 export const stopReasons: Record<NonNullable<LoopCard["stop_reason"]>, string> = {
   goal_reached: "Goal reached",
   plateau: "No more progress",
+  low_return: "Unlikely to improve",
   budget: "Budget spent",
   step_cap: "Step limit reached",
   wall_time: "Out of time",
@@ -11,6 +12,12 @@ export const stopReasons: Record<NonNullable<LoopCard["stop_reason"]>, string> =
   gave_up: "The agent gave up",
   ended: "Ended",
 };
+
+/** A summary without the finding that it quotes, for where the findings are listed anyway. */
+export function headline(summary: string, verdict?: Verdict): string {
+  const quoted = verdict?.findings.find(({ rule, message }) => rule !== "false_claim" && summary.endsWith(`. ${message}`));
+  return quoted ? summary.slice(0, -quoted.message.length - 1) : summary;
+}
 
 export function count(number: number, noun: string): string {
   return `${number.toLocaleString()} ${noun}${number === 1 ? "" : "s"}`;

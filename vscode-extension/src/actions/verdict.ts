@@ -2,14 +2,16 @@ import type { Finding } from "@loopllm/shared-schema";
 import * as vscode from "vscode";
 import { lights } from "../../shared/looks.ts";
 import type { Commands, InProject } from "../../shared/messages.ts";
+import type { Project } from "../projects.ts";
 import type { Services } from "../services.ts";
 import { plain } from "../text.ts";
 
 export async function verify({ sidecar, projects }: Services, args: InProject): Promise<void> {
-  const { root, name, board } = await projects.find(args.root);
+  const project = await projects.find(args.root);
+  const { root, name, board } = project;
   projects.choose(root);
   if (board.repository && !board.approved) await sidecar.request("checks/approve", { root });
-  await saveEdits((uri) => projects.all.some((project) => project.root === root && project.pathOf(uri)));
+  await saveEdits(project);
   const progress = { location: vscode.ProgressLocation.Notification, title: plain(`Verifying ${name}...`), cancellable: true };
   const verdict = await vscode.window.withProgress(progress, (_, token) => sidecar.request("verify/run", { root }, token));
   // Other verdicts speak through the status bar. This one may not have been recorded at all.
@@ -17,9 +19,9 @@ export async function verify({ sidecar, projects }: Services, args: InProject): 
 }
 
 /** The checks read the disk. As before a test run, the person's `testing.saveBeforeTest` decides. */
-async function saveEdits(inProject: (uri: vscode.Uri) => boolean): Promise<void> {
-  if (!vscode.workspace.getConfiguration("testing").get("saveBeforeTest", true)) return;
-  const edited = vscode.workspace.textDocuments.filter(({ isDirty, uri }) => isDirty && inProject(uri));
+async function saveEdits(project: Project): Promise<void> {
+  if (!vscode.workspace.getConfiguration("testing").get<boolean>("saveBeforeTest", true)) return;
+  const edited = vscode.workspace.textDocuments.filter(({ isDirty, uri }) => isDirty && project.pathOf(uri));
   await Promise.all(edited.map(async (document) => document.save()));
 }
 

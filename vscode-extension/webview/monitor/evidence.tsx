@@ -64,7 +64,8 @@ function Check({ check, source }: { check: CheckResult; source: InVerdict }): VN
 
 function FindingRow({ finding, source, acceptable }: { finding: Finding; source: InVerdict; acceptable: boolean }): VNode {
   const { id, rule, severity, path, line, message, accepted } = finding;
-  const diff = path ? run("openDiff", { ...source, path, line }) : undefined;
+  // These two are about how a test ran, and its file has not changed.
+  const diff = path && rule !== "known_failure" && rule !== "flaky" ? run("openDiff", { ...source, path, line }) : undefined;
   const isChangedTest = rule === "test_changed" || rule === "test_not_run";
   const icon = accepted ? <Icon name="check" tone="muted" label="Accepted" />
     : severity === "fail" ? <LightIcon light="failed" labelled />

@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { lights } from "../../shared/looks.ts";
 import { useQuery } from "../bridge.ts";
 import { Disclosure, Icon, LightIcon, LongText, QueryFailed } from "../controls.tsx";
-import { count, dotted, score, stopReasons, when } from "../format.ts";
+import { count, dotted, headline, score, stopReasons, when } from "../format.ts";
 import { Evidence } from "./evidence.tsx";
 import { Trajectory } from "./trajectory.tsx";
 
@@ -54,15 +54,17 @@ function Steps({ card, board, refreshes }: LoopProps): VNode {
 
 function Step({ step, index, card, board, newest }: { step: LoopStep; index: number; card: LoopCard; board: Board; newest: boolean }): VNode {
   const { result, claim, note } = step;
+  const { critic } = result;
+  const criticCost = critic ? count(critic.input_tokens + critic.output_tokens, "token") : result.cdv_mode_reason;
   const falseClaim = result.findings.some(({ rule }) => rule === "false_claim");
-  const shortfalls = result.deficiencies.filter((text) => text !== result.summary && !result.critic?.deficiencies.includes(text));
+  const shortfalls = result.deficiencies.filter((text) => text !== result.summary && !critic?.deficiencies.includes(text));
   const header = (
     <>
       <LightIcon light={result.status} labelled={falseClaim} />
-      <span class="grow clip">
-        Step {index + 1} <span class={falseClaim ? "toned failed" : "muted"}>{falseClaim ? "False claim" : lights[result.status].label}</span>
+      <span class="grow">
+        <span>Step {index + 1}</span> <span class={falseClaim ? "toned failed" : "muted"}>{falseClaim ? "False claim" : lights[result.status].label}</span>
       </span>
-      <span class="figure muted" aria-label={`score ${score(result.score)}`}>{score(result.score)}</span>
+      <span class="figure muted"><span class="unseen">score </span>{score(result.score)}</span>
     </>
   );
   return (
@@ -76,13 +78,13 @@ function Step({ step, index, card, board, newest }: { step: LoopStep; index: num
           </div>
           <div class={`exhibit ${result.status}`}>
             <h3>The evidence says</h3>
-            <p>{result.summary}</p>
+            <p>{headline(result.summary, result)}</p>
             {shortfalls.map((text) => <LongText key={text} text={text} />)}
           </div>
         </div>
         <dl class="channels">
-          <Channel name={result.tree ? "Checks" : "Text"} hint="Channel A" value={result.channel_a_score} threshold={card.threshold} />
-          <Channel name="Critic" hint={dotted("Channel B", result.critic ? count(result.critic.input_tokens + result.critic.output_tokens, "token") : result.cdv_mode_reason)} value={result.channel_b_score} threshold={card.threshold} />
+          <Channel name={result.tree ? "Checks" : "Text"} hint="Channel A" value={result.channel_a_score} tone={result.tree ? result.status : "info"} />
+          <Channel name="Critic" hint={dotted("Channel B", criticCost)} value={result.channel_b_score} tone={critic?.veto ? "failed" : "info"} />
         </dl>
         <Evidence verdict={result} board={board} step={{ loop: card.id, index }} />
       </Disclosure>
@@ -90,7 +92,7 @@ function Step({ step, index, card, board, newest }: { step: LoopStep; index: num
   );
 }
 
-function Channel({ name, hint, value, threshold }: { name: string; hint: string; value?: number; threshold: number }): VNode {
+function Channel({ name, hint, value, tone }: { name: string; hint: string; value?: number; tone: string }): VNode {
   return (
     <div title={hint}>
       <dt class="muted">{name}</dt>
@@ -98,7 +100,7 @@ function Channel({ name, hint, value, threshold }: { name: string; hint: string;
         <dd class="muted">did not judge</dd>
       ) : (
         <dd>
-          <span class="meter"><span class={value >= threshold ? "verified" : "failed"} style={{ width: `${value * 100}%` }} /></span>
+          <span class="meter"><span class={tone} style={{ width: `${value * 100}%` }} /></span>
           <span class="figure">{score(value)}</span>
         </dd>
       )}

@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { isFresh, lights } from "../../shared/looks.ts";
 import { run } from "../bridge.ts";
 import { Button, Disclosure, LightIcon, Welcome } from "../controls.tsx";
-import { when } from "../format.ts";
+import { headline, when } from "../format.ts";
 import type { ViewProps } from "../shell.tsx";
 import { Evidence } from "./evidence.tsx";
 import { Loop } from "./loop.tsx";
@@ -48,7 +48,7 @@ function WorkingTree({ board }: { board: Board }): VNode {
       </Welcome>
     );
   }
-  if (!board.approved && light !== "running") {
+  if (!board.approved && !verdict) {
     return (
       <Welcome icon="checklist" title="Approve this project's checks" text="PromptLoop finds your test commands and shows them first. It runs only those that you approve.">
         <Button onClick={run("approveChecks", { root })}>Review checks</Button>
@@ -63,7 +63,7 @@ function WorkingTree({ board }: { board: Board }): VNode {
         <LightIcon light={light} />
         <h2 aria-live="polite">{lights[light].label}</h2>
         {time && <time class="muted" dateTime={time}>{when(time)}</time>}
-        <p>{board.summary}</p>
+        <p>{headline(board.summary, verdict)}</p>
         {(light === "stale" || light === "none" || light === "unverified") && !board.unconsulted && (
           <div class="actions">
             <Button onClick={run("verify", { root })}>Verify now</Button>

@@ -13,7 +13,7 @@ export function Banners({ projects }: { projects: NamedBoard[] }): VNode {
       {projects
         .filter(({ board }) => board.unconsulted)
         .map(({ name, board: { root } }) => (
-          <Notice key={root} tone="warning" title={notConsulted} text={`Files ${projects.length > 1 ? `in ${name} ` : ""}have changed, and no agent has called its tools or fired its hooks.`}>
+          <Notice key={root} tone="warning" title={notConsulted} text={`Files ${projects.length > 1 ? `in ${name} ` : ""}have changed, and no agent has asked for a verdict or fired a hook.`}>
             <Button onClick={run("verify", { root })}>Verify now</Button>
             <Button secondary onClick={run("setUpAgent", { root })}>Set up my agent</Button>
           </Notice>
@@ -22,13 +22,18 @@ export function Banners({ projects }: { projects: NamedBoard[] }): VNode {
   );
 }
 
-export function Notices({ board: { root, problem, pause, approved, checks_changed } }: { board: Board }): VNode {
+export function Notices({ board: { root, problem, pause, approved, checks_changed, verdict } }: { board: Board }): VNode {
   return (
     <>
       {problem && (
         <Notice tone="error" title="PromptLoop cannot read this project" text={problem}>
           <Button secondary onClick={run("refreshStats", {})}>Try again</Button>
           <Button secondary onClick={run("showLog", {})}>Show log</Button>
+        </Notice>
+      )}
+      {!approved && verdict && (
+        <Notice tone="info" title="No check is approved" text="Agents and the editor can run this project's checks only once you approve them.">
+          <Button onClick={run("approveChecks", { root })}>Review checks</Button>
         </Notice>
       )}
       {approved && checks_changed && (
