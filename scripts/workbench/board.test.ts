@@ -225,6 +225,7 @@ describe.skipIf(missing)("one project", () => {
   });
 
   test("a second window follows the same project, with a banner of its own for an unsaved edit", async () => {
+    await window.command("View: Close All Editors");
     const second = await workbench.open(repository.path);
     await second.status("Verified");
     const itsMonitor = await second.monitor();

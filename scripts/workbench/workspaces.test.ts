@@ -143,10 +143,14 @@ describe.skipIf(missing)("trusted windows", () => {
     test("the walkthrough sets an agent up with a binary outside the extension's folder", async () => {
       scratch.home.write({ ".cursor/mcp.json": "{}" });
       await window.command("PromptLoop: Get Started");
-      await window.page.getByText("Set up your agent", { exact: true }).click();
-      await window.editor.getByRole("button", { name: "Set Up My Agent", exact: true }).click();
+      // A page that has just opened may draw itself again, back on its first step.
+      const startSetUp = async () => {
+        await window.page.getByText("Set up your agent", { exact: true }).click();
+        await window.editor.getByRole("button", { name: "Set Up My Agent", exact: true }).click({ timeout: 3000 });
+      };
+      await startSetUp().catch(startSetUp);
       await window.page.locator(".quick-input-list").getByText("Cursor").waitFor();
-      await window.page.keyboard.press("Enter");
+      await window.page.locator(".quick-input-widget").getByRole("button", { name: "OK", exact: true }).click();
       await window.toasts.getByText(/Set up .*Cursor/).waitFor();
       const { command } = JSON.parse(readFileSync(join(scratch.home.path, ".cursor", "mcp.json"), "utf8")).mcpServers.loopllm;
       expect(command).toContain(join(scratch.home.path, ".loopllm"));
