@@ -50,6 +50,7 @@ func (p *person) line() (answer string, more bool, err error) {
 	case err := <-ended:
 		return line, err == nil, nil
 	case <-p.ctx.Done():
+		p.screen.printf("\n")
 		return "", false, p.ctx.Err()
 	}
 }

@@ -164,21 +164,7 @@ func isYes(answer string) bool { return answer == "y" || answer == "yes" }
 
 // ask returns a line in lower case. It was not given if the input ended first.
 func (p *person) ask(question string) (answer string, given bool, err error) {
-	type reply struct {
-		line string
-		err  error
-	}
 	p.screen.printf("%s ", question)
-	replied := make(chan reply, 1)
-	go func() {
-		line, err := p.answers.ReadString('\n')
-		replied <- reply{line, err}
-	}()
-	select {
-	case reply := <-replied:
-		return strings.ToLower(strings.TrimSpace(reply.line)), reply.err == nil, nil
-	case <-p.ctx.Done():
-		p.screen.printf("\n")
-		return "", false, p.ctx.Err()
-	}
+	answer, given, err = p.line()
+	return strings.ToLower(strings.TrimSpace(answer)), given, err
 }
