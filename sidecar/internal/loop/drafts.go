@@ -8,7 +8,6 @@ import (
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/evaluate"
-	"loopllm/sidecar/internal/memory"
 	"loopllm/sidecar/internal/stopping"
 	"loopllm/sidecar/internal/store"
 	"loopllm/sidecar/internal/verify"
@@ -49,20 +48,13 @@ func (d *Drafts) Step(ctx context.Context, text string, found evaluate.Result, c
 	if len(found.Deficiencies) > 0 {
 		critic = verify.Critic{} // it is not asked about a text that has already failed
 	}
-	result, err := judgeText(ctx, d.loop, schema.LoopStepArgs{StepOutput: text}, critic)
+	args := schema.LoopStepArgs{StepOutput: text}
+	result, err := judgeText(ctx, d.loop, args, critic)
 	if err != nil {
 		return result, err
 	}
 	lower(&result, found)
-	decide := func(loop *store.Loop) (store.LoopChange, error) {
-		if err := takesSteps(*loop); err != nil {
-			return store.LoopChange{}, err
-		}
-		loop.Steps = append(loop.Steps, store.StepMark{Status: result.Status, Score: result.Score, Passed: result.Passed, TextDigest: digest(text)})
-		loop.StopReason, result.Reason = stopping.Decide(guardView(*loop))
-		describeLoop(&result, *loop)
-		return store.LoopChange{Step: &store.Step{Output: memory.Keep(text, keptStepBytes), Result: result}}, nil
-	}
+	decide := func(loop *store.Loop) (store.LoopChange, error) { return guardedStep(loop, &result, args) }
 	if d.db == nil {
 		_, err = decide(&d.loop)
 	} else {

@@ -20,6 +20,9 @@ const (
 	selfReported = "legacy_self_report"
 )
 
+// checksPart names the checks among a step's sub-scores.
+const checksPart = "checks"
+
 const unseenRun = "The text claims that checks passed, but PromptLoop saw none run here."
 
 // judge scores a step by the evidence, or by its text if that is all there is.
@@ -51,9 +54,9 @@ func judge(ctx context.Context, finder *workspace.Finder, loop store.Loop, args 
 
 func addChecks(scored *evaluate.Result, verdict schema.Verdict) {
 	if verdict.Status == schema.Verified {
-		scored.Add("checks", 1)
+		scored.Add(checksPart, 1)
 	} else {
-		scored.Add("checks", verify.ChecksScore(verdict), verdict.Summary)
+		scored.Add(checksPart, verify.ChecksScore(verdict), verdict.Summary)
 	}
 }
 

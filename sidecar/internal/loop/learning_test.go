@@ -149,3 +149,27 @@ func TestAnEpisodeSaysWhatFailedWhatFixedItAndWhatWasTried(t *testing.T) {
 		t.Error(text)
 	}
 }
+
+func TestAPatternThatIsYetToComeHidesNoProgress(t *testing.T) {
+	s := inRepository(t, testkit.Files{"api/bug": "", "web/bug": ""})
+	s.start(schema.LoopStartArgs{RequiredPatterns: []string{"finished"}})
+	s.step("One.", schema.Failed, false)
+	s.step("Two.", schema.Failed, false)
+	s.Remove("api/bug")
+	if last := s.step("Three.", schema.Failed, false); last.Decision != schema.Continue {
+		t.Errorf("stopped by %s", last.StopReason)
+	}
+	if ended := s.end(schema.LoopEndArgs{}); ended.Learned.Confidence != 0 {
+		t.Errorf("%+v", ended)
+	}
+}
+
+func TestALoopsSettingsAreStoredWithoutSecrets(t *testing.T) {
+	s, token := outsideRepository(t), "ghp_"+strings.Repeat("a1B2", 9)
+	s.start(schema.LoopStartArgs{TaskType: token, ModelID: token, QualityCriteria: []string{"sign in with " + token}})
+	s.step("Hello.", schema.Unverified, false)
+	stored := []any{must(s.ws.Store.Loop(t.Context(), s.id)), must(s.ws.Store.Steps(t.Context(), s.id))}
+	if text := string(must(json.Marshal(stored))); strings.Contains(text, "a1B2") {
+		t.Error(text)
+	}
+}

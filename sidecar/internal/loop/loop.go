@@ -104,7 +104,12 @@ func newLoop(args schema.LoopStartArgs, ws *workspace.Workspace) (store.Loop, er
 	case loop.MaxWallMS < 0 || loop.MaxTokens < 0:
 		return loop, errors.New("max_wall_ms and max_tokens cannot be negative; 0 means no limit")
 	}
-	loop.Goal = secret.Redact(loop.Goal)
+	// Patterns and fields stay as they are, since a changed one would match other texts.
+	loop.Goal, loop.TaskType, loop.ModelID = secret.Redact(loop.Goal), secret.Redact(loop.TaskType), secret.Redact(loop.ModelID)
+	loop.Criteria = slices.Clone(loop.Criteria)
+	for i, criterion := range loop.Criteria {
+		loop.Criteria[i] = secret.Redact(criterion)
+	}
 	return loop, textSpec(loop, true).Validate()
 }
 

@@ -7,7 +7,6 @@ import (
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/evaluate"
-	"loopllm/sidecar/internal/memory"
 	"loopllm/sidecar/internal/store"
 	"loopllm/sidecar/internal/verify"
 	"loopllm/sidecar/internal/workspace"
@@ -97,14 +96,15 @@ func openFor(ctx context.Context, ws *workspace.Workspace, turn Turn) (*store.Lo
 
 // addObserved applies no guard: only the agent's own steps can stop its loop.
 func addObserved(ctx context.Context, db *store.Store, id, said string, verdict schema.Verdict) error {
+	args := schema.LoopStepArgs{StepOutput: said, Note: "Seen by the stop hook."}
 	scored := evaluate.Spec{}.Evaluate(said)
 	addChecks(&scored, verdict)
 	return db.UpdateLoop(ctx, id, func(loop *store.Loop) (store.LoopChange, error) {
 		if loop.End != nil {
 			return store.LoopChange{}, nil
 		}
-		result := conclude(*loop, schema.LoopStepArgs{}, verdict, scored)
-		loop.Steps = append(loop.Steps, store.StepMark{Status: result.Status, Score: result.Score, Passed: result.Passed, Tree: result.Tree, TextDigest: digest(said)})
+		result := conclude(*loop, args, verdict, scored)
+		loop.Steps = append(loop.Steps, markOf(result, args))
 		if loop.Host != "" && result.Passed {
 			loop.StopReason = schema.StopGoal
 		}
@@ -112,7 +112,7 @@ func addObserved(ctx context.Context, db *store.Store, id, said string, verdict 
 		if result.Passed {
 			result.Reason = "Goal reached."
 		}
-		return store.LoopChange{Step: &store.Step{Output: memory.Keep(said, keptStepBytes), Result: result}}, nil
+		return recordOf(result, args), nil
 	})
 }
 

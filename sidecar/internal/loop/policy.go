@@ -36,7 +36,7 @@ func guardView(loop store.Loop) stopping.Loop {
 	}
 	_ = json.Unmarshal(loop.Plan, &view.Plan) // a hook's loop has none, and the zero plan serves
 	for _, step := range loop.Steps {
-		// Until the checks pass they measure the progress, whatever the caller thinks of it.
+		// Until the checks pass they measure the progress, whatever the caller says.
 		if step.Measured != nil && step.Status != schema.Verified {
 			step.Score = *step.Measured
 		}
@@ -47,7 +47,7 @@ func guardView(loop store.Loop) stopping.Loop {
 
 // lesson is what an ended loop teaches the stopping policy. A hook's loop ends
 // with the agent's turn and not by any guard, so it teaches nothing. Where the
-// checks ran, a loop teaches only up to the caller's first score of its own.
+// checks ran, a loop teaches only up to the first step that the caller's score or text lowered.
 func lesson(loop store.Loop) func(*store.Tallies) error {
 	if loop.Host != "" {
 		return nil

@@ -42,27 +42,40 @@ func Step(ctx context.Context, finder *workspace.Finder, args schema.LoopStepArg
 		return schema.StepResult{}, err
 	}
 
+	err = db.UpdateLoop(ctx, loop.ID, func(loop *store.Loop) (store.LoopChange, error) {
+		return guardedStep(loop, &result, args)
+	})
+	return result, err
+}
+
+// guardedStep adds a step that the guards may make the last.
+func guardedStep(loop *store.Loop, result *schema.StepResult, args schema.LoopStepArgs) (store.LoopChange, error) {
+	// Another process may have stopped it while the step was judged.
+	if err := takesSteps(*loop); err != nil {
+		return store.LoopChange{}, err
+	}
+	loop.Steps = append(loop.Steps, markOf(*result, args))
+	loop.StopReason, result.Reason = stopping.Decide(guardView(*loop))
+	describeLoop(result, *loop)
+	result.Guidance = stepGuidance(*result)
+	return recordOf(*result, args), nil
+}
+
+func markOf(result schema.StepResult, args schema.LoopStepArgs) store.StepMark {
 	mark := store.StepMark{
 		Status: result.Status, Score: result.Score, Passed: result.Passed, Tokens: args.StepTokens,
 		Tree: result.Tree, TextDigest: digest(args.StepOutput),
 	}
-	if result.Tree != "" && result.ScoreSource == selfReported {
-		mark.Measured = new(verify.ChecksScore(result.Verdict))
+	if checks := result.ChannelASubScores[checksPart]; result.ChannelAScore < checks {
+		mark.Measured = &checks
 	}
-	err = db.UpdateLoop(ctx, loop.ID, func(loop *store.Loop) (store.LoopChange, error) {
-		// Another process may have stopped it while the checks ran.
-		if err := takesSteps(*loop); err != nil {
-			return store.LoopChange{}, err
-		}
-		loop.Steps = append(loop.Steps, mark)
-		loop.StopReason, result.Reason = stopping.Decide(guardView(*loop))
-		describeLoop(&result, *loop)
-		result.Guidance = stepGuidance(result)
-		return store.LoopChange{Step: &store.Step{
-			Output: memory.Keep(args.StepOutput, keptStepBytes), Note: memory.Keep(args.Note, keptStepBytes), Result: result,
-		}}, nil
-	})
-	return result, err
+	return mark
+}
+
+func recordOf(result schema.StepResult, args schema.LoopStepArgs) store.LoopChange {
+	return store.LoopChange{Step: &store.Step{
+		Output: memory.Keep(args.StepOutput, keptStepBytes), Note: memory.Keep(args.Note, keptStepBytes), Result: result,
+	}}
 }
 
 func validateStep(args schema.LoopStepArgs) error {

@@ -59,7 +59,7 @@ type StepMark struct {
 	// Tree is empty if the step was judged by its text alone.
 	Tree       string `json:"tree,omitempty"`
 	TextDigest string `json:"text_digest"`
-	// Measured is the checks' score, if the caller's own was lower and took its place.
+	// Measured is the checks' score, if the caller's own or its text's was lower and took its place.
 	Measured *float64 `json:"measured,omitempty"`
 }
 
