@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"loopllm/sidecar/internal/mcpserver"
+	"loopllm/sidecar/internal/verify"
 	"loopllm/sidecar/internal/workspace"
 )
 
@@ -24,8 +25,9 @@ func (a *app) mcpServerCommand() *cobra.Command {
 			if options.Wait <= 0 {
 				return errors.New("--wait must be positive")
 			}
+			// Unlike a verdict's command it takes mock, for its refinement tools.
 			var err error
-			if options.Critic, err = critic.load(finder); err != nil {
+			if options.Critic, err = verify.LoadCritic(finder, critic.provider, critic.model); err != nil {
 				return err
 			}
 			options.Finder, options.Toolsets = finder, cmp.Or(options.Toolsets, os.Getenv("LOOPLLM_TOOLSETS"))

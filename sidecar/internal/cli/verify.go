@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 
 	"github.com/spf13/cobra"
 
@@ -48,6 +49,9 @@ func (c *criticFlags) addTo(cmd *cobra.Command) {
 }
 
 func (c *criticFlags) load(finder *workspace.Finder) (verify.Critic, error) {
+	if c.provider == string(schema.ProviderMock) {
+		return verify.Critic{}, errors.New(`unknown provider "mock" for a critic: it only writes the dry runs of refine and run`)
+	}
 	return verify.LoadCritic(finder, c.provider, c.model)
 }
 

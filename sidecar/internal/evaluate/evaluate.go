@@ -2,6 +2,7 @@
 package evaluate
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -14,6 +15,9 @@ import (
 	schema "loopllm/shared-schema"
 )
 
+// MostWords is the length of the longest reasonable text.
+const MostWords = 10_000
+
 // Spec is what a text must meet. Each part that is given is judged.
 type Spec struct {
 	Criteria []string
@@ -21,8 +25,8 @@ type Spec struct {
 	// JSON asks for an object even if no Fields are named.
 	JSON   bool
 	Fields []string
-	// MinWords, if positive, asks for a reasonable length.
-	MinWords int
+	// Either, if positive, asks for a reasonable length. MaxWords is at most MostWords.
+	MinWords, MaxWords int
 }
 
 // Result is the score of the weakest part, and what each part found wanting.
@@ -65,8 +69,11 @@ func (s Spec) Evaluate(text string) Result {
 		share, missing := shareMet(s.Criteria, func(criterion string) string { return criterionProblem(criterion, lower) })
 		result.Add(string(schema.EvaluatorCompleteness), share, missing...)
 	}
-	if s.MinWords > 0 {
-		score, problems := scoreLength(text, s.MinWords)
+	if s.MinWords > 0 || s.MaxWords > 0 {
+		score, problems := scoreLength(text, s.MinWords, cmp.Or(s.MaxWords, MostWords))
+		if s.MaxWords == 0 && score < 1 {
+			score = 0.3 // the named evaluator's score is fixed
+		}
 		result.Add(string(schema.EvaluatorLength), score, problems...)
 	}
 	return result
@@ -159,17 +166,30 @@ func criterionProblem(criterion, lowerText string) string {
 	return fmt.Sprintf("The text does not address %.200q.", criterion)
 }
 
-func scoreLength(text string, minWords int) (float64, []string) {
-	const maxWords, maxChars, outOfBounds = 10_000, 100_000, 0.3
-	words := 0
-	for range strings.FieldsSeq(text) {
-		words++
-	}
-	switch {
+// scoreLength gives a share, so that the stopping policy sees a text that is nearing its limit.
+func scoreLength(text string, minWords, maxWords int) (float64, []string) {
+	const maxChars = 100_000
+	switch words, chars := countWords(text), utf8.RuneCountInString(text); {
 	case words < minWords:
-		return outOfBounds, []string{fmt.Sprintf("The text is too short: %d words, where %d are needed.", words, minWords)}
-	case words > maxWords || utf8.RuneCountInString(text) > maxChars:
-		return outOfBounds, []string{fmt.Sprintf("The text is over %d words or %d characters.", maxWords, maxChars)}
+		return float64(words) / float64(2*minWords), []string{fmt.Sprintf("The text is too short: %d words, where %d are needed.", words, minWords)}
+	case words > maxWords:
+		return float64(maxWords) / float64(2*words), []string{fmt.Sprintf("The text is too long: %d words, where %d are allowed.", words, maxWords)}
+	case chars > maxChars:
+		return maxChars / float64(2*chars), []string{fmt.Sprintf("The text is over %d characters.", maxChars)}
 	}
 	return 1, nil
+}
+
+// countWords takes each Chinese or Japanese character for a word, since no spaces part them.
+func countWords(text string) (words int) {
+	for field := range strings.FieldsSeq(text) {
+		characters := 0
+		for _, r := range field {
+			if r >= utf8.RuneSelf && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana) {
+				characters++
+			}
+		}
+		words += max(1, characters)
+	}
+	return words
 }

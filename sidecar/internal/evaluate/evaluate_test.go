@@ -25,6 +25,8 @@ func TestScores(t *testing.T) {
 		"only short words":      {evaluate.Spec{Criteria: []string{"an API"}}, "nothing", 0},
 		"too short":             {evaluate.Spec{MinWords: 5}, "one two", 0.3},
 		"too long":              {evaluate.Spec{MinWords: 5}, strings.Repeat("a ", 10_001), 0.3},
+		"nearing a limit":       {evaluate.Spec{MaxWords: 2}, "one two three four", 0.25},
+		"Chinese has words":     {evaluate.Spec{MinWords: 5}, "缓存会保留最近的结果。", 1},
 		"the weakest decides":   {evaluate.Spec{Patterns: []string{"x"}, JSON: true, MinWords: 1}, `{"a": 1}`, 0},
 		"every part is content": {evaluate.Spec{Patterns: []string{"a"}, JSON: true, MinWords: 1}, `{"a": 1}`, 1},
 	} {

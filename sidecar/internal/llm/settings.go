@@ -15,6 +15,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/textfile"
 )
 
@@ -39,6 +40,8 @@ type Settings struct {
 	// KeyEnv names the environment variable that holds the key.
 	KeyEnv  string `yaml:"key_env"`
 	Command string `yaml:"command"`
+	// DryRun asks refinement for placeholder text. It leaves the critic as it is.
+	DryRun bool `yaml:"-"`
 
 	home string
 }
@@ -134,6 +137,11 @@ func (s *Settings) readEnvironment() (err error) {
 // choose drops what belonged to a replaced provider, so that its key cannot
 // reach the new one.
 func (s *Settings) choose(provider, model string) {
+	if provider != "" {
+		if s.DryRun = provider == string(schema.ProviderMock); s.DryRun {
+			return
+		}
+	}
 	if provider != "" && s.Provider != "" && provider != s.Provider {
 		s.URL, s.KeyEnv, s.Model = "", "", ""
 	}

@@ -15,8 +15,6 @@ import (
 
 const (
 	usualIterations, usualMinWords = 5, 5
-	// mostWords is the length evaluator's own limit.
-	mostWords = 10_000
 	// goalBytes is how much of a prompt a loop keeps, and shownBytes how much of one text a model is shown again.
 	goalBytes, shownBytes = 16 << 10, 64 << 10
 )
@@ -35,7 +33,7 @@ type brief struct {
 
 func newBrief(spec schema.TaskSpec, args schema.RefineArgs) (brief, error) {
 	b := brief{
-		request: spec.RefinedPrompt, maxWords: min(mostWords, *cmp.Or(args.MaxWords, new(mostWords))),
+		request: spec.RefinedPrompt, maxWords: min(evaluate.MostWords, *cmp.Or(args.MaxWords, new(evaluate.MostWords))),
 		iterations: *cmp.Or(args.MaxIterations, new(usualIterations)),
 		loop: schema.LoopStartArgs{
 			Goal: memory.Clip(spec.RefinedPrompt, goalBytes), TaskType: spec.TaskType, QualityThreshold: args.QualityThreshold,
@@ -45,6 +43,8 @@ func newBrief(spec schema.TaskSpec, args schema.RefineArgs) (brief, error) {
 	}
 	switch b.loop.EvaluatorType {
 	case schema.EvaluatorLength:
+		// measure counts the words. A loop's regex evaluator wants only what else was asked.
+		b.loop.EvaluatorType = schema.EvaluatorRegex
 		if len(args.RequiredPatterns)+len(args.RequiredFields) == 0 {
 			b.minWords = min(usualMinWords, b.maxWords)
 		}
@@ -53,10 +53,6 @@ func newBrief(spec schema.TaskSpec, args schema.RefineArgs) (brief, error) {
 		return b, fmt.Errorf("unknown evaluator %.40q: use length, regex, json, completeness or composite", args.EvaluatorType)
 	}
 	b.minWords = *cmp.Or(args.MinWords, &b.minWords)
-	// A loop's length evaluator wants five words. Its regex evaluator wants only what was asked.
-	if b.loop.EvaluatorType == schema.EvaluatorLength && b.minWords != usualMinWords {
-		b.loop.EvaluatorType = schema.EvaluatorRegex
-	}
 	switch {
 	case b.iterations < 1:
 		return b, errors.New("max_iterations must be at least 1")
@@ -75,7 +71,7 @@ func (b brief) demands() []string {
 	if b.minWords > usualMinWords {
 		demands = append(demands, fmt.Sprintf("Use at least %d words.", b.minWords))
 	}
-	if b.maxWords < mostWords {
+	if b.maxWords < evaluate.MostWords {
 		demands = append(demands, fmt.Sprintf("Use at most %d words.", b.maxWords))
 	}
 	if b.loop.EvaluatorType == schema.EvaluatorJSON || len(b.loop.RequiredFields) > 0 {
@@ -109,14 +105,7 @@ func (b brief) retryPrompt(draft string, judged schema.StepResult) llm.Prompt {
 
 // measure finds what a loop does not look for: the caller's word limits, and a reply that was cut off.
 func (b brief) measure(draft string, cutOff bool) evaluate.Result {
-	found := evaluate.Spec{}.Evaluate(draft)
-	// A share, so that the stopping policy sees a text that is nearing its limit.
-	switch words := len(strings.Fields(draft)); {
-	case words > b.maxWords:
-		found.Add("words", float64(b.maxWords)/float64(2*words), fmt.Sprintf("The text is too long: %d words, where %d are allowed.", words, b.maxWords))
-	case words < b.minWords && b.loop.EvaluatorType != schema.EvaluatorLength:
-		found.Add("words", float64(words)/float64(2*b.minWords), fmt.Sprintf("The text is too short: %d words, where %d are needed.", words, b.minWords))
-	}
+	found := evaluate.Spec{MinWords: b.minWords, MaxWords: b.maxWords}.Evaluate(draft)
 	if cutOff {
 		found.Add("complete", 0, "The text was cut off at the model's output limit, and must be shorter.")
 	}

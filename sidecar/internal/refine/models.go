@@ -35,10 +35,10 @@ var ErrNoModel = errors.New("no model is set up. Pass --provider ollama, openai 
 
 // ForPerson takes the user's own flags, which may name any provider.
 func ForPerson(finder *workspace.Finder, provider, model string) (Models, error) {
-	if cmp.Or(provider, os.Getenv("LOOPLLM_PROVIDER")) == string(schema.ProviderMock) {
+	critic, err := verify.LoadCritic(finder, provider, model)
+	if settings, _ := critic.Provider(); settings.DryRun {
 		return dryRun(), nil
 	}
-	critic, err := verify.LoadCritic(finder, provider, model)
 	models := modelsOf(critic, Host{})
 	if err == nil && !models.AtHand() {
 		err = ErrNoModel
@@ -53,7 +53,7 @@ func ForAgent(finder *workspace.Finder, users verify.Critic, asked schema.Chosen
 	provider := cmp.Or(string(asked.Provider), own.Provider)
 	var models Models
 	switch {
-	case asked.Provider == schema.ProviderMock:
+	case asked.Provider == schema.ProviderMock, asked.Provider == "" && own.DryRun:
 		models = dryRun()
 	case provider == llm.ProviderAgent && own.Provider == provider:
 		models = modelsOf(users, host)

@@ -14,8 +14,8 @@ import (
 func TestAnAgentPicksOnlyWhatTheUserSetUp(t *testing.T) {
 	const command = "critic: {command: my-model, model: own}"
 	for _, c := range []struct {
-		config, variable, provider, model string
-		writer, critic, problem           string
+		config, flag, variable, provider, model string
+		writer, critic, problem                 string
 	}{
 		{config: command, writer: "command own", critic: "command own"},
 		{config: command, model: "org/other:7b", writer: "command org/other:7b", critic: "command own"},
@@ -25,6 +25,9 @@ func TestAnAgentPicksOnlyWhatTheUserSetUp(t *testing.T) {
 		{config: command, provider: "agent", critic: "command own"},
 		{variable: "OPENROUTER_API_KEY", provider: "openrouter", model: "m", writer: "openrouter m", critic: "openrouter m"},
 		{provider: "mock", writer: "mock"},
+		{flag: "mock", writer: "mock"},
+		{config: command, flag: "mock", writer: "mock", critic: "command own"},
+		{config: command, flag: "mock", provider: "command", writer: "command own", critic: "command own"},
 		{variable: "OPENAI_API_KEY"},
 		{config: command, model: "m --flag", problem: "a model's name"},
 		{config: command, model: "-m", problem: "a model's name"},
@@ -38,7 +41,7 @@ func TestAnAgentPicksOnlyWhatTheUserSetUp(t *testing.T) {
 			t.Setenv(name, map[string]string{c.variable: "set"}[name])
 		}
 		finder := workspace.NewFinderAt(testkit.NewFolder(t, testkit.Files{"config.yml": c.config}).Dir)
-		users, err := verify.LoadCritic(finder, "", "")
+		users, err := verify.LoadCritic(finder, c.flag, "")
 		if err != nil {
 			t.Fatal(err)
 		}
