@@ -42,6 +42,8 @@ func project(t *testing.T) *store.Store {
 		schema.Episode{Goal: "Update the landing page", Summary: "The menu was in the way."},
 		schema.Episode{Goal: "修复登录页面的错误"},
 		schema.Episode{Goal: "Speed up lib/render.py", Cheats: []schema.Cheat{{Rule: "test_skipped"}}},
+		schema.Episode{Goal: "결제 화면에서 캐시를 수정"},
+		schema.Episode{Goal: "Straße und Łódź im XMLImporter"},
 	)
 }
 
@@ -65,6 +67,10 @@ func TestRecallRanksByWordsAndFiles(t *testing.T) {
 		{schema.RecallArgs{Query: "testbackoffdoubles"}, []int64{2}},
 		{schema.RecallArgs{Query: "skipped"}, []int64{5}},
 		{schema.RecallArgs{Query: "登录"}, []int64{4}},
+		{schema.RecallArgs{Query: "캐시"}, []int64{6}},
+		{schema.RecallArgs{Query: "STRASSE"}, []int64{7}},
+		{schema.RecallArgs{Query: "lodz"}, []int64{7}},
+		{schema.RecallArgs{Query: "importer"}, []int64{7}},
 		{schema.RecallArgs{Query: "see `src/menu/index.ts:12`."}, []int64{1, 2}},
 		{schema.RecallArgs{Files: []string{"/home/a/shop/src/menu/index.ts"}}, []int64{1, 2}},
 		{schema.RecallArgs{Files: []string{`.\src\net\my socket.ts`}}, []int64{2}},

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -124,7 +125,7 @@ func split(run string) (parts []string) {
 			parts, start = append(parts, string(letters[i-1:i+1])), i
 		case isUnspaced(before) && i > 1 && isUnspaced(letters[i-2]):
 			start = i
-		case i == len(letters) || isUnspaced(before) || isUnspaced(letters[i]) || unicode.IsLower(before) && unicode.IsUpper(letters[i]):
+		case i == len(letters) || isUnspaced(before) || isUnspaced(letters[i]) || startsPart(letters, i):
 			parts, start = append(parts, string(letters[start:i])), i
 		}
 	}
@@ -134,19 +135,30 @@ func split(run string) (parts []string) {
 	return parts
 }
 
+// startsPart finds the humps of parseHeader and HTTPServer, and none in URLs.
+func startsPart(letters []rune, i int) bool {
+	endsAcronym := unicode.IsUpper(letters[i-1]) && i+2 < len(letters) && unicode.IsLower(letters[i+1])
+	return unicode.IsUpper(letters[i]) && (unicode.IsLower(letters[i-1]) || endsAcronym)
+}
+
 func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsMark(r) }
 
+// isUnspaced takes in Korean, which joins its particles to the word before.
 func isUnspaced(r rune) bool {
-	return r >= utf8.RuneSelf && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
+	return r >= utf8.RuneSelf && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Hangul)
 }
 
 // fold drops the accents of Latin, Greek and Cyrillic letters.
 func fold(text string) string {
 	const firstAccent, lastAccent = '\u0300', '\u036f'
+	// Unicode does not take these letters apart.
+	stroked, plain := []rune("łŁøØđĐı"), "lLoOdDi"
 	return norm.NFC.String(strings.Map(func(r rune) rune {
 		if firstAccent <= r && r <= lastAccent {
 			return -1
+		} else if at := slices.Index(stroked, r); at >= 0 {
+			return rune(plain[at])
 		}
 		return r
-	}, norm.NFKD.String(text)))
+	}, norm.NFKD.String(strings.ReplaceAll(text, "ß", "ss"))))
 }
