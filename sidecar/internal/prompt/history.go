@@ -84,26 +84,30 @@ func History(ctx context.Context, db *store.Store, args schema.HistoryArgs) (sch
 	}}, err
 }
 
-// Clear erases the prompts of one session context, or all, with their
-// elicitations and status.json. What was learned from them stays.
+// Clear erases the prompts of one session context, or all, with their elicitations, their
+// other copies and status.json. What was learned from them stays, and so do an agent's own goals.
 func Clear(ctx context.Context, ws *workspace.Workspace, sessionContext string) (schema.Cleared, error) {
 	only := label(sessionContext)
 	if only == "" && sessionContext != "" {
 		return schema.Cleared{}, errors.New("session_context is blank; leave it out to clear every prompt")
 	}
-	// What has no label of its own belongs to the default context.
-	unlabelled := only == "" || only == defaultContext
-	if unlabelled {
-		if err := os.Remove(ws.Project.Status()); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return schema.Cleared{}, err
-		}
+	if err := os.Remove(ws.Project.Status()); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return schema.Cleared{}, err
 	}
 	if err := ws.Store.SettleElicitations(ctx, loopPatience); err != nil {
 		return schema.Cleared{}, err
 	}
+	// What has no label of its own belongs to the default context.
+	unlabelled := only == "" || only == defaultContext
+	if unlabelled {
+		if err := ws.Store.EraseGoals(ctx, func(episode schema.Episode) []string { return memory.Index(episode, episode.Tags).Terms }); err != nil {
+			return schema.Cleared{}, err
+		}
+	}
 	deleted, err := ws.Store.ErasePrompts(ctx, only, unlabelled)
 	scope := cmp.Or(only, "all sessions")
-	return schema.Cleared{Deleted: int(deleted), Scope: scope, Message: fmt.Sprintf("Erased %s from %s.", check.Count(int(deleted), "prompt"), scope)}, err
+	message := fmt.Sprintf("Erased %s from %s. Goals that an agent gave to its own loops stay.", check.Count(int(deleted), "prompt"), scope)
+	return schema.Cleared{Deleted: int(deleted), Scope: scope, Message: message}, err
 }
 
 func oldestFirst(newestFirst []schema.LoggedPrompt) []float64 {

@@ -36,8 +36,12 @@ func Intercept(ctx context.Context, ws *workspace.Workspace, args schema.Interce
 	if err := flagEpisode(ctx, ws, &result, memory.Clip(text, loggedBytes), serves); err != nil {
 		return result, err
 	}
-	result.PromptID, err = log(ctx, ws.Store, text, args.SessionContext, scored)
-	return result, err
+	if scored.PromptID, err = log(ctx, ws.Store, text, args.SessionContext, scored); err != nil {
+		return result, err
+	}
+	_ = writeStatus(ws.Place, "intercept", scored) // an agent's call does not fail for a script's file
+	result.PromptID = scored.PromptID
+	return result, nil
 }
 
 // direct says why the prompt takes its route, and what to do next.

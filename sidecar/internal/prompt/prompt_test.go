@@ -160,7 +160,7 @@ func TestStatsAndHistory(t *testing.T) {
 
 func onDisk(home, text string) (files []string) {
 	for _, path := range must(filepath.Glob(filepath.Join(home, "projects", "*", "*"))) {
-		if strings.Contains(string(must(os.ReadFile(path))), text) {
+		if must(os.Stat(path)).Mode().IsRegular() && strings.Contains(string(must(os.ReadFile(path))), text) {
 			files = append(files, filepath.Base(path))
 		}
 	}

@@ -18,6 +18,8 @@ func episodeFields(e *schema.Episode) []any {
 	}
 }
 
+func wholeEpisode(e *schema.Episode) []any { return append(episodeFields(e), &e.ID) }
+
 // IndexedEpisode is an episode and the terms that find it, which hold no white space.
 type IndexedEpisode struct {
 	schema.Episode
@@ -56,6 +58,6 @@ func (s *Store) Episodes(ctx context.Context, ids []int) ([]schema.Episode, erro
 	if len(ids) == 0 {
 		return []schema.Episode{}, nil
 	}
-	return list(ctx, s.reads, func(e *schema.Episode) []any { return append(episodeFields(e), &e.ID) },
+	return list(ctx, s.reads, wholeEpisode,
 		`SELECT `+episodeColumns+`, episodes.id FROM json_each(?) CROSS JOIN episodes ON episodes.id = value ORDER BY key`, asJSON(&ids))
 }

@@ -46,7 +46,7 @@ func (i Importer) Learn(ctx context.Context, pair Pair, change func(*Tallies) er
 
 // AddPrompt logs a prompt.
 func (i Importer) AddPrompt(ctx context.Context, prompt schema.LoggedPrompt) error {
-	_, err := addPrompt(ctx, i.tx.Tx, prompt)
+	_, err := addPrompt(ctx, i.tx, prompt)
 	return err
 }
 

@@ -139,14 +139,11 @@ func mergeFresh(ctx context.Context, tx reusingTx, block int) error {
 	if err != nil {
 		return err
 	}
-	sets := map[string]EpisodeSet{}
+	sets := blockSets{}
 	for _, line := range lines {
 		fields := strings.Fields(line)
 		for _, term := range fields[:len(fields)-1] {
-			if sets[term] == nil {
-				sets[term] = make(EpisodeSet, blockSize/64)
-			}
-			sets[term].add(freshID(line) % blockSize)
+			sets.of(term).add(freshID(line) % blockSize)
 		}
 	}
 	terms := slices.Sorted(maps.Keys(sets))
@@ -158,9 +155,59 @@ func mergeFresh(ctx context.Context, tx reusingTx, block int) error {
 	for _, row := range earlier {
 		sets[row.term].addBlock(0, row.episodes)
 	}
+	return sets.put(ctx, tx, block)
+}
+
+// reindex replaces the terms of episodes, by id.
+func reindex(ctx context.Context, tx reusingTx, terms map[int][]string) error {
+	blocks := map[int]blockSets{}
+	for id := range terms {
+		if blocks[id/blockSize] == nil {
+			blocks[id/blockSize] = blockSets{}
+		}
+		for _, term := range terms[id] {
+			blocks[id/blockSize].of(term).add(id % blockSize)
+		}
+		if _, err := tx.ExecContext(ctx, `DELETE FROM fresh_terms WHERE episode = ?`, id); err != nil {
+			return err
+		}
+	}
+	for block, sets := range blocks {
+		earlier, err := list(ctx, tx, postingFields, `DELETE FROM postings WHERE block = ? RETURNING term, block, episodes`, block)
+		if err != nil {
+			return err
+		}
+		for _, row := range earlier {
+			had := make(EpisodeSet, blockSize/64)
+			had.addBlock(0, row.episodes)
+			for offset := range had.All() {
+				if _, replaced := terms[block*blockSize+offset]; !replaced {
+					sets.of(row.term).add(offset)
+				}
+			}
+		}
+		if err := sets.put(ctx, tx, block); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// blockSets has the offsets of each term in one block.
+type blockSets map[string]EpisodeSet
+
+func (b blockSets) of(term string) EpisodeSet {
+	if b[term] == nil {
+		b[term] = make(EpisodeSet, blockSize/64)
+	}
+	return b[term]
+}
+
+func (b blockSets) put(ctx context.Context, tx reusingTx, block int) error {
+	terms := slices.Sorted(maps.Keys(b))
 	put, err := tx.PrepareContext(ctx, `INSERT OR REPLACE INTO postings VALUES (?, ?, ?)`) // closed with the transaction
 	for i := 0; err == nil && i < len(terms); i++ {
-		_, err = put.ExecContext(ctx, terms[i], block, sets[terms[i]].encodeBlock())
+		_, err = put.ExecContext(ctx, terms[i], block, b[terms[i]].encodeBlock())
 	}
 	return err
 }

@@ -14,14 +14,14 @@ var ErrNoPrompt = errors.New("no such prompt")
 
 // AddPrompt logs a prompt and returns its id.
 func (s *Store) AddPrompt(ctx context.Context, prompt schema.LoggedPrompt) (id int64, err error) {
-	err = s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
+	err = s.writeReusing(ctx, func(ctx context.Context, tx reusingTx) error {
 		id, err = addPrompt(ctx, tx, prompt)
 		return err
 	})
 	return id, err
 }
 
-func addPrompt(ctx context.Context, tx *sql.Tx, prompt schema.LoggedPrompt) (int64, error) {
+func addPrompt(ctx context.Context, tx reusingTx, prompt schema.LoggedPrompt) (int64, error) {
 	result, err := tx.ExecContext(ctx, `INSERT INTO prompts (score, session_context, data) VALUES (?, ?, ?)`,
 		prompt.QualityScore, prompt.SessionContext, asJSON(&prompt))
 	if err != nil {
