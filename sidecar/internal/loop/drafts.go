@@ -8,7 +8,6 @@ import (
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/evaluate"
-	"loopllm/sidecar/internal/stopping"
 	"loopllm/sidecar/internal/store"
 	"loopllm/sidecar/internal/verify"
 	"loopllm/sidecar/internal/workspace"
@@ -19,12 +18,13 @@ import (
 type Drafts struct {
 	loop store.Loop
 	db   *store.Store
+	cost float64
 }
 
 // NewDrafts checks a loop's settings.
 func NewDrafts(root string, args schema.LoopStartArgs) (*Drafts, error) {
 	loop, err := newLoop(args, &workspace.Workspace{Place: workspace.Place{Root: root}})
-	return &Drafts{loop: loop}, err
+	return &Drafts{loop: loop, cost: costWeight(args.CostWeight)}, err
 }
 
 // ID is the loop's session id.
@@ -32,7 +32,7 @@ func (d *Drafts) ID() string { return d.loop.ID }
 
 // Record opens the loop in a store, before its first step. End closes it, as any other.
 func (d *Drafts) Record(ctx context.Context, db *store.Store) error {
-	if _, err := makePlan(ctx, db, &d.loop, stopping.DefaultCostWeight); err != nil {
+	if _, err := makePlan(ctx, db, &d.loop, d.cost); err != nil {
 		return err
 	}
 	d.db = db
@@ -54,6 +54,10 @@ func (d *Drafts) Step(ctx context.Context, text string, found evaluate.Result, c
 		return result, err
 	}
 	lower(&result, found)
+	return d.add(ctx, args, result)
+}
+
+func (d *Drafts) add(ctx context.Context, args schema.LoopStepArgs, result schema.StepResult) (_ schema.StepResult, err error) {
 	decide := func(loop *store.Loop) (store.LoopChange, error) { return guardedStep(loop, &result, args) }
 	if d.db == nil {
 		_, err = decide(&d.loop)

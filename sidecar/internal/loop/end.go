@@ -25,11 +25,15 @@ func End(ctx context.Context, finder *workspace.Finder, args schema.LoopEndArgs)
 	if err != nil {
 		return schema.LoopEnded{}, err
 	}
+	return ended(loop, model.Learned()), nil
+}
+
+func ended(loop store.Loop, learned schema.Learned) schema.LoopEnded {
 	return schema.LoopEnded{
 		SessionID: loop.ID, Goal: loop.Goal, TaskType: loop.TaskType, ModelID: loop.ModelID,
 		Status: loop.End.Status, StopReason: loop.StopReason, StepsRun: len(loop.Steps),
-		Converged: loop.End.Converged, FinalScore: lastStep(loop).Score, Learned: model.Learned(), Guidance: endGuidance(*loop.End),
-	}, nil
+		Converged: loop.End.Converged, FinalScore: lastStep(loop).Score, Learned: learned, Guidance: endGuidance(*loop.End),
+	}
 }
 
 // currentTree is nil and "" if the tree cannot be read, as when its worktree is gone.

@@ -23,9 +23,13 @@ func makePlan(ctx context.Context, db *store.Store, loop *store.Loop, costWeight
 	if err != nil {
 		return schema.Learned{}, err
 	}
+	return model.Learned(), adopt(loop, model, costWeight)
+}
+
+func adopt(loop *store.Loop, model *stopping.Model, costWeight float64) (err error) {
 	loop.Budget = model.Budget(costWeight)
 	loop.Plan, err = json.Marshal(model.Plan(costWeight))
-	return model.Learned(), err
+	return err
 }
 
 func guardView(loop store.Loop) stopping.Loop {
