@@ -45,8 +45,8 @@ func (e *evidence) dimensions() schema.Dimensions {
 	// A fault that can be brought about is fixed when it no longer can.
 	reproduced := given(e.reportsFault() || e.cues.has(expected), runnable)
 	undecided := upTo(3, len(e.hedges), 0.2)
-	// Where no cue can be read, prose about a name gets what the cues of a plain request would give.
-	unread := given(e.foreign() && names > 0, 0.3)
+	// Where no cue can be read, prose about a name or a value gets what the cues of a plain request would give.
+	unread := given(e.foreign() && (names > 0 || e.bounded), 0.3)
 
 	wanted := (1 - undecided) * anyOf(
 		said(expected, 0.55), said(definite, 0.6), said(outcome, 0.3), said(limit, 0.3), said(action, 0.2),

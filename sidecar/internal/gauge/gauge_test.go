@@ -21,10 +21,14 @@ func scoreOf(text string) schema.PromptScore { return Score(text, DefaultWeights
 func TestEverydayPromptsTakeTheirRoutes(t *testing.T) {
 	for route, prompts := range map[schema.Route][]string{
 		schema.RouteElicit: {
-			vaguePrompt, "fix it", "fix the login bug", "make the app faster", "it doesn't work", "can you clean up the code and improve things?",
+			vaguePrompt, "fix it", "remove stuff from utils.py", "fix the login bug", "make the app faster", "it doesn't work", "can you clean up the code and improve things?",
 			"escríbeme algo de código", "mach es irgendwie besser", "напиши какой-нибудь код", "帮我写一些代码", "何かコードを書いて",
 		},
-		schema.RouteElicitThenRefine: {"Fix the typo in README.md", "Add a dark mode toggle to the settings page that persists across sessions"},
+		schema.RouteElicitThenRefine: {
+			"Fix the typo in README.md", "Add a dark mode toggle to the settings page that persists across sessions",
+			"Make the login button disabled until both the email and password fields are non-empty",
+			"When I paste text with a trailing newline into the search box, no results come back. Trim the query before sending it.",
+		},
 		schema.RouteRefine: {
 			specificPrompt, bugReport, "rename getUser to fetchUser in src/api.ts", "fix the failing test test_parse_date in tests/test_dates.py",
 			"GET /users/42 returns 500 when the user has no avatar; should return 200 with avatar: null",
@@ -117,6 +121,10 @@ func TestOtherLanguagesScoreNearTheirEnglishTwins(t *testing.T) {
 			"如果文件为空，src/config.py中的load()会因KeyError崩溃；它应该返回默认值。测试test_empty必须通过。",
 			"ファイルが空の場合、src/config.pyのload()がKeyErrorでクラッシュします。既定値を返すべきです。テストtest_emptyが通る必要があります。",
 			"Si le fichier est vide, load() dans src/config.py plante avec KeyError ; elle devrait renvoyer les valeurs par défaut. Le test test_empty doit passer.",
+		},
+		"After 5 failed logins, lock the account for 15 minutes and return status 423.": {
+			"Po 5 nieudanych próbach logowania zablokuj konto na 15 minut i zwróć kod 423.",
+			"5 başarısız girişten sonra hesabı 15 dakika kilitle ve 423 kodunu döndür.",
 		},
 		"The login page shows a blank screen when the password is wrong; it should show a warning under the field": {
 			"La página de acceso muestra una pantalla en blanco cuando la contraseña es incorrecta; debería mostrar un aviso bajo el campo",
@@ -218,5 +226,11 @@ func TestAnyTextGetsABoundedScoreWhateverItsLineEndings(t *testing.T) {
 			t.Fatalf("%q: %+v, and with CRLF %+v", text, got, crlf)
 		}
 		Parts(text)
+	}
+}
+
+func TestNumberedFillerAfterARequestBuysNothing(t *testing.T) {
+	if got := scoreOf("fix the bug. Lorem ipsum 1 dolor sit amet, consectetur 2 adipiscing elit."); got.QualityScore > scoreOf("fix the bug").QualityScore {
+		t.Errorf("got %v", got.QualityScore)
 	}
 }

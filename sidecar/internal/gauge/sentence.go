@@ -62,6 +62,16 @@ func count(sentence []token) (c census) {
 // telling cues make a sentence part of the task.
 const telling = action | expected | observed | outcome | purposes
 
+// isDense knows a statement in words that the lexicon lacks: it has a value, and little of the grammar of small talk.
+func (c census) isDense() bool {
+	return c.values > 0 && c.plain >= 6 && 4*c.grammar < c.plain && 2*c.matter > c.plain
+}
+
+// isCommand knows an English verb that the lexicon lacks by its place, as in "Trim the query".
+func isCommand(sentence []token) bool {
+	return len(sentence) > 2 && sentence[0].kind == word && sentence[0].cues == 0 && listed(" the every ", sentence[1].text)
+}
+
 // isIdle knows a bare list of names and numbers, small talk, and rambling.
 func (c census) isIdle() bool {
 	if c.names > 0 {
@@ -76,9 +86,19 @@ func (e *evidence) credit(sentence []token) {
 		return
 	}
 	c := count(sentence)
+	if isCommand(sentence) {
+		sentence[0].cues, c.cues = action, c.cues|action
+	}
+	switch {
+	case c.cues.has(vague):
+		c.cues &^= definite // "remove stuff" does not say its own result
+	case sentence[0].cues.has(action) && c.cues.has(condition) && c.matter > 2:
+		c.cues |= expected // a request with a condition is a rule of behaviour
+	}
+	unlisted := !e.requested && c.isDense()
 	// Later sentences add to the subject only by telling of behaviour, so padding adds none.
 	ofBehaviour := c.cues.has(expected|observed) && c.cues.has(condition|outcome|action)
-	givesSubject := (!e.requested && (c.cues.has(telling) || sentence[0].cues.has(asks)) || ofBehaviour) && !c.cues.has(vague)
+	givesSubject := (!e.requested && (c.cues.has(telling) || unlisted || sentence[0].cues.has(asks)) || ofBehaviour) && !c.cues.has(vague)
 	// In passing, "remove" and "list" are just words. They count where a sentence opens by asking.
 	if !slices.ContainsFunc(sentence[:min(len(sentence), 3)], func(t token) bool { return t.cues.has(action | outcome | purposes) }) &&
 		e.requested && !c.cues.has(expected) {
@@ -86,7 +106,8 @@ func (e *evidence) credit(sentence []token) {
 	}
 	e.requested = e.requested || c.cues.has(telling)
 	switch {
-	case c.isIdle() && !sentence[0].cues.has(asks):
+	case c.isIdle() && !unlisted && !sentence[0].cues.has(asks),
+		c.isDense() && !unlisted && c.names == 0 && !c.cues.has(rewarded): // filler with a number in it
 		return
 	case c.matter == 0:
 		c.cues &= check | shape | edge // "Tests must pass."
