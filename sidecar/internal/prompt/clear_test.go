@@ -18,6 +18,8 @@ import (
 
 func TestInterceptWritesTheStatusAndAnyClearingRemovesIt(t *testing.T) {
 	ws := plainFolder(t)
+	must(prompt.Record(t.Context(), ws, vague))
+	must(0, os.WriteFile(ws.Project.Status(), make([]byte, 9000), 0o600))
 	routed := intercept(t, ws, specific, "work")
 	var status schema.ScoreStatus
 	must(0, json.Unmarshal(must(os.ReadFile(ws.Project.Status())), &status))

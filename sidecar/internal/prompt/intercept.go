@@ -39,7 +39,7 @@ func Intercept(ctx context.Context, ws *workspace.Workspace, args schema.Interce
 	if scored.PromptID, err = log(ctx, ws.Store, text, args.SessionContext, scored); err != nil {
 		return result, err
 	}
-	_ = writeStatus(ws.Place, "intercept", scored) // an agent's call does not fail for a script's file
+	_ = writeStatus(ws.Place, "intercept", scored, overwrite) // an agent's call does not fail for a script's file
 	result.PromptID = scored.PromptID
 	return result, nil
 }

@@ -5,14 +5,10 @@ package prompt
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 	"time"
-
-	"github.com/natefinch/atomic"
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/gauge"
@@ -79,7 +75,7 @@ func Record(ctx context.Context, ws *workspace.Workspace, text string) (schema.P
 	if scored.PromptID, err = log(ctx, ws.Store, text, "", scored); err != nil {
 		return scored, err
 	}
-	return scored, writeStatus(ws.Place, "score", scored)
+	return scored, writeStatus(ws.Place, "score", scored, replace)
 }
 
 func log(ctx context.Context, db *store.Store, admitted, sessionContext string, scored schema.PromptScore) (int64, error) {
@@ -98,26 +94,6 @@ func Entry(text, sessionContext string, scored schema.PromptScore, at string) (s
 	text, err := admit(text)
 	scored.TaskType = label(scored.TaskType)
 	return entry(text, sessionContext, scored, at), err
-}
-
-// writeStatus does not wait for the disk, as atomic.WriteFile would: that takes longer than the rest of a call.
-func writeStatus(place workspace.Place, tool string, scored schema.PromptScore) error {
-	status := schema.ScoreStatus{Timestamp: float64(time.Now().UnixMilli()) / 1000, Tool: tool, Data: scored}
-	// With a store of the user's choosing, nothing else has made the folder.
-	if err := os.MkdirAll(place.Project.Dir, 0o700); err != nil {
-		return err
-	}
-	file, err := os.CreateTemp(place.Project.Dir, "status-*")
-	if err != nil {
-		return err
-	}
-	if err = errors.Join(json.NewEncoder(file).Encode(status), file.Close()); err == nil {
-		err = atomic.ReplaceFile(file.Name(), place.Project.Status())
-	}
-	if err != nil {
-		_ = os.Remove(file.Name()) // the first error is the one to report
-	}
-	return err
 }
 
 // Gauge is Score with each dimension drawn.
