@@ -13,7 +13,7 @@ export type Files = Record<string, string>;
 
 /** Variables that lead back to real state, hide a runner's caches, or belong to the npx and Vitest above us. */
 const callersOwn =
-  /^(LOOPLLM_|GIT_|XDG_|npm_|VITEST|NODE_(ENV|OPTIONS)$|CARGO_TARGET_DIR$|PYTHONDONTWRITEBYTECODE$|CLAUDE_(PROJECT|CONFIG)_DIR$|(CODEX|COPILOT|GEMINI_CLI)_HOME$|APPDATA$|WORKSPACE_FOLDER_PATHS$)/;
+  /^(LOOPLLM_|GIT_|GH_|GITHUB_(API_URL|SERVER_URL|(ENTERPRISE_)?TOKEN)$|XDG_|npm_|VITEST|NODE_(ENV|OPTIONS)$|CARGO_TARGET_DIR$|PYTHONDONTWRITEBYTECODE$|CLAUDE_(PROJECT|CONFIG)_DIR$|(CODEX|COPILOT|GEMINI_CLI)_HOME$|APPDATA$|WORKSPACE_FOLDER_PATHS$)/;
 
 function environmentFor(home: string): Environment {
   const inherited: Environment = {};
