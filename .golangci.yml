@@ -67,6 +67,7 @@ linters:
             - { pkg: loopllm/sidecar/internal/prompt, desc: the verdict does not know who is asking }
             - { pkg: loopllm/sidecar/internal/refine, desc: the verdict does not know who is asking }
             - { pkg: loopllm/sidecar/internal/setup, desc: the verdict does not know who is asking }
+            - { pkg: loopllm/sidecar/internal/triage, desc: the verdict does not know who is asking }
             - { pkg: loopllm/sidecar/internal/turn, desc: the verdict does not know who is asking }
         below-front-ends:
           list-mode: lax
@@ -109,6 +110,7 @@ linters:
             - loopllm/sidecar/internal/rpcserver
             - loopllm/sidecar/internal/setup
             - loopllm/sidecar/internal/textfile
+            - loopllm/sidecar/internal/triage
             - loopllm/sidecar/internal/turn
             - loopllm/sidecar/internal/verify
             - loopllm/sidecar/internal/workspace

@@ -22,7 +22,11 @@ const ownValues = [
   [/_elicitation_(answer|finish)$/, () => agent.call("loopllm_elicitation_start", { prompt: sampleText })],
   [/_feedback$/, () => agent.call("loopllm_intercept", { prompt: sampleText })],
   [/_show_task$/, () => agent.call("loopllm_refine", { prompt: sampleText, provider: "mock" })],
+  [/_check_issue$/, () => ({ number: 0 })],
 ];
+
+// For tools that need one of several parameters, which a schema without unions cannot say.
+const oneOf = { loopllm_check_issue: ["title"] };
 
 beforeAll(async () => {
   scratch = new Scratch();
@@ -39,7 +43,7 @@ describe.for(tools)("$name", ({ name, inputSchema, outputSchema }) => {
   const isArray = Object.keys(outputSchema.properties).join() === "result";
 
   test.for(["required", "all"])("answers within its schema, given %s parameters", async (which) => {
-    const args = goodArguments(inputSchema, parameters[which], await knownFor(parameters[which]));
+    const args = goodArguments(inputSchema, [...parameters[which], ...(oneOf[name] ?? [])], await knownFor(parameters[which]));
     expect(violations(inputSchema, args)).toEqual([]);
 
     const reply = await agent.client.callTool({ name, arguments: args });

@@ -133,6 +133,16 @@ export interface Check {
   exclusive?: boolean;
 }
 
+export interface CheckIssueArgs {
+  /** An issue on the repository's forge. Give this, or title and body. */
+  number?: number;
+  /** Of an issue that is not filed. It does not leave this machine. */
+  title?: string;
+  body?: string;
+  /** Absolute path of the checkout or worktree you work in. */
+  workspace?: string;
+}
+
 export interface CheckResult {
   name: string;
   status: "passed" | "failed" | "unverified";
@@ -590,6 +600,43 @@ export interface Intercepted {
   recall_hint?: string;
 }
 
+export interface IssueCheck {
+  recommendation: "go" | "raise" | "avoid";
+  summary: string;
+  /** HOST/OWNER/NAME. */
+  repository?: string;
+  /** The forge could not be asked, and its earlier answers were used. */
+  stale: boolean;
+  /** When the oldest of those answers was given. */
+  cached_at?: string;
+  not_checked: NotChecked[];
+  notes?: string[];
+  /** Set when the result may hold text from the forge. */
+  notice?: string;
+  number?: number;
+  untrusted?: Untrusted;
+  quality?: IssueQuality;
+  /** Worst first. */
+  reasons: IssueReason[];
+  /** How many of the last reasons were left out. */
+  omitted?: number;
+}
+
+export interface IssueQuality {
+  score: number;
+  grade: string;
+}
+
+export interface IssueReason {
+  code: string;
+  /** The worst level is the recommendation. One of go only informs. */
+  level: "go" | "raise" | "avoid";
+  message: string;
+  /** The other issue or pull request that it is about. */
+  number?: number;
+  untrusted?: Untrusted;
+}
+
 export interface Learned {
   /** The expected number of steps of a loop that reaches its goal. */
   optimal_depth: number;
@@ -827,6 +874,45 @@ export interface Migration {
   into: string;
   /** Empty if no old store was found. */
   sources: MigratedStore[];
+}
+
+export interface NextAction {
+  rank: number;
+  kind: string;
+  reason: string;
+  step: string;
+  /** The loop, plan or finding. */
+  id?: string;
+  /** The pull request or issue. */
+  number?: number;
+  untrusted?: Untrusted;
+}
+
+export interface NextActions {
+  summary: string;
+  /** HOST/OWNER/NAME. */
+  repository?: string;
+  /** The forge could not be asked, and its earlier answers were used. */
+  stale: boolean;
+  /** When the oldest of those answers was given. */
+  cached_at?: string;
+  not_checked: NotChecked[];
+  notes?: string[];
+  /** Set when the result may hold text from the forge. */
+  notice?: string;
+  /** Most pressing first. */
+  actions: NextAction[];
+  /** How many of the last actions were left out. */
+  omitted?: number;
+}
+
+export interface NextArgs {
+  /** How many actions to list, 10 by default. */
+  limit?: number;
+  /** Do not ask the forge. */
+  local?: boolean;
+  /** Absolute path of the checkout or worktree you work in. */
+  workspace?: string;
 }
 
 export interface NotChecked {
@@ -1367,6 +1453,13 @@ export interface TouchArgs {
   unsaved: string[];
 }
 
+export interface Untrusted {
+  title?: string;
+  url?: string;
+  /** Names of checks, or what the gauge says of the text, which may quote it. */
+  quotes?: string[];
+}
+
 export interface Verdict {
   status: "verified" | "failed" | "needs_review" | "unverified";
   /** Progress from 0 to 1. It never changes the status. */
@@ -1434,6 +1527,7 @@ export interface Waiver {
 /** The MCP tools, by name. */
 export interface Tools {
   loopllm_analyze_prompt: { args: AnalyzeArgs; result: Analyzed };
+  loopllm_check_issue: { args: CheckIssueArgs; result: IssueCheck };
   loopllm_classify_task: { args: ClassifyArgs; result: Classified };
   loopllm_context_clear: { args: ClearArgs; result: Cleared };
   loopllm_context_history: { args: HistoryArgs; result: PromptHistory };

@@ -20,6 +20,7 @@ func toolsets() []toolset {
 		{"prompt", promptTools},
 		{"elicit", elicitTools},
 		{"refine", refineTools},
+		{"pr", triageTools},
 	}
 }
 
