@@ -104,6 +104,7 @@ linters:
             - loopllm/sidecar/internal/plain
             - loopllm/sidecar/internal/plan
             - loopllm/sidecar/internal/preflight
+            - loopllm/sidecar/internal/plan
             - loopllm/sidecar/internal/prompt
             - loopllm/sidecar/internal/refine
             - loopllm/sidecar/internal/report

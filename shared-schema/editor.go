@@ -59,6 +59,7 @@ type Board struct {
 	// CriticModel is the editor's model that the user picked as the critic.
 	CriticModel string     `json:"critic_model,omitempty"`
 	Loops       []LoopCard `json:"loops" jsonschema:"The most recently active first."`
+	Plans       []PlanCard `json:"plans" jsonschema:"Of all the repository's worktrees, the most recently active first."`
 }
 
 // LoopCard sums up a loop.

@@ -208,7 +208,7 @@ type RunStatus struct {
 	ActiveAgentLoops int         `json:"active_agent_loops"`
 }
 
-// ActiveRun is an open loop.
+// ActiveRun is an open loop or plan.
 type ActiveRun struct {
 	RunID     string        `json:"run_id"`
 	RunType   string        `json:"run_type"`

@@ -22,6 +22,7 @@ type Verdict struct {
 	BaseReason    string        `json:"base_reason,omitempty"`
 	ChangedFiles  int           `json:"changed_files"`
 	EmptyChange   bool          `json:"empty_change"`
+	SubsetPassed  bool          `json:"subset_passed,omitempty" jsonschema:"The checks that a plan's node named have passed. The rest were not run."`
 	Checks        []CheckResult `json:"checks"`
 	Findings      []Finding     `json:"findings"`
 	NotChecked    []NotChecked  `json:"not_checked"`

@@ -26,6 +26,8 @@ const commands = [
   { line: "audit", exit: 0, schema: readSchema("Audit") },
   { line: "audit-gate --since HEAD --require-verified", exit: 1, schema: readSchema("Gate") },
   { line: "recall lint --file a.go", exit: 0, schema: readSchema("Recalled") },
+  { line: "plans", exit: 0, schema: readSchema("PlanCards") },
+  { line: "tools", exit: 0, schema: readSchema("ToolList") },
   { line: "report", exit: 0, schema: readSchema("Report") },
   { line: "install-mcp --ide cursor,codex", exit: 0, schema: readSchema("InstallReport") },
   { line: "doctor", exit: 0, schema: readSchema("Diagnosis") },

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { connect, listTools } from "../support/agent.ts";
+import { connect, listTools, listToolsets } from "../support/agent.ts";
 import { Scratch } from "../support/scratch.ts";
 import { badArguments, goodArguments, sampleText } from "./arguments.ts";
 import { troubledProject } from "./project.ts";
@@ -17,8 +17,23 @@ async function realValues() {
   return { session_id, workspace: repository.path };
 }
 
+// A plan of one text node, which can pass although the project's checks do not.
+const nodes = [{ id: sampleText, artifact: "text" }];
+async function realPlan() {
+  const { run_id } = await agent.call("loopllm_dag_compile", { goal: sampleText, nodes });
+  return { run_id, plan_id: run_id, nodes, tasks: nodes };
+}
+
+async function finishedPlan() {
+  const plan = await realPlan();
+  await agent.call("loopllm_dag_submit", { run_id: plan.run_id, node_id: sampleText, step_output: sampleText });
+  return plan;
+}
+
 // For tools whose arguments must name something other than a loop: the first pattern that matches the tool's name gives them.
 const ownValues = [
+  [/_dag_merge$/, finishedPlan],
+  [/_dag_|_plan_(?!tasks)/, realPlan],
   [/_elicitation_(answer|finish)$/, () => agent.call("loopllm_elicitation_start", { prompt: sampleText })],
   [/_feedback$/, () => agent.call("loopllm_intercept", { prompt: sampleText })],
   [/_show_task$/, () => agent.call("loopllm_refine", { prompt: sampleText, provider: "mock" })],
@@ -36,10 +51,16 @@ beforeAll(async () => {
 });
 afterAll(() => scratch.remove());
 
+const parametersOf = ({ required = [], properties }) => ({ required, all: Object.keys(properties) });
+
+async function knownValues(tool, names) {
+  const own = ownValues.find(([pattern]) => pattern.test(tool))?.[1];
+  return { workspace: repository.path, ...(await (own ?? (() => names.includes("session_id") && realValues()))()) };
+}
+
 describe.for(tools)("$name", ({ name, inputSchema, outputSchema }) => {
-  const parameters = { required: inputSchema.required ?? [], all: Object.keys(inputSchema.properties) };
-  const own = ownValues.find(([pattern]) => pattern.test(name))?.[1];
-  const knownFor = async (names) => ({ workspace: repository.path, ...(await (own ?? (() => names.includes("session_id") && realValues()))()) });
+  const parameters = parametersOf(inputSchema);
+  const knownFor = (names) => knownValues(name, names);
   const isArray = Object.keys(outputSchema.properties).join() === "result";
 
   test.for(["required", "all"])("answers within its schema, given %s parameters", async (which) => {
@@ -63,6 +84,32 @@ describe.for(tools)("$name", ({ name, inputSchema, outputSchema }) => {
       expect(reply.content[0].text).toMatch(new RegExp(`^invalid arguments.*${bad.name}`, "s"));
     }
   });
+});
+
+// Prompts that take each of intercept's routes.
+const prompts = [
+  "fix it",
+  "Write a function that sorts users by name and return JSON.",
+  "Build a REST API in Go with authentication, and add a PostgreSQL database schema, then write integration tests, " +
+    "and also deploy it with Docker, and document each endpoint in Markdown. It must return JSON and must not break the existing client.",
+];
+
+test.for(await listToolsets())("nothing in the toolset %s points to a tool outside it", { timeout: 120_000 }, async ([toolset, served]) => {
+  const { client } = await connect(scratch, repository, { flags: ["--toolsets", toolset] });
+  const said = { instructions: [client.getInstructions()] };
+  for (const tool of (await client.listTools()).tools) {
+    const { name, inputSchema } = tool;
+    said[name] = [tool];
+    for (const names of Object.values(parametersOf(inputSchema))) {
+      for (const prompt of names.includes("prompt") ? prompts : [undefined]) {
+        const args = goodArguments(inputSchema, names, { ...(await knownValues(name, names)), prompt });
+        said[name].push(await client.callTool({ name, arguments: args }));
+      }
+    }
+  }
+  const pointers = Object.entries(said).flatMap(([by, texts]) => (JSON.stringify(texts).match(/loopllm_[a-z_]+/g) ?? []).map((to) => ({ by, to })));
+  expect(pointers.length).toBeGreaterThanOrEqual(served.length);
+  expect(pointers.filter(({ to }) => !served.includes(to))).toEqual([]);
 });
 
 test("an unknown tool is refused", async () => {

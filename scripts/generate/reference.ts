@@ -44,6 +44,7 @@ function typeCell(schema: Schema): string {
   if (schema.title) return link(schema.title);
   if (schema.enum) return schema.enum.map((value) => `\`${value}\``).join(", ");
   if (schema.items) return `list of ${typeCell(schema.items)}`;
+  if (schema.additionalProperties === true) return "object";
   if (schema.additionalProperties) return `map of ${typeCell(schema.additionalProperties)}`;
   return [schema.type].flat().join(" or ");
 }

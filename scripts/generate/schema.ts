@@ -13,7 +13,7 @@ export interface Schema {
   items?: Schema;
   properties?: Record<string, Schema>;
   required?: string[];
-  additionalProperties?: Schema | false;
+  additionalProperties?: Schema | boolean;
 }
 
 export interface ToolSchemas {
@@ -65,6 +65,7 @@ export function typeName(schema: Schema): string {
   if (schema.title) return schema.title;
   if (schema.enum) return schema.enum.map((value) => JSON.stringify(value)).join(" | ");
   if (schema.items) return typeName(schema.items).includes("|") ? `(${typeName(schema.items)})[]` : `${typeName(schema.items)}[]`;
+  if (schema.additionalProperties === true) return "Record<string, unknown>";
   if (schema.additionalProperties) return `Record<string, ${typeName(schema.additionalProperties)}>`;
   return [schema.type].flat().map((type) => (type === "integer" ? "number" : type)).join(" | ");
 }

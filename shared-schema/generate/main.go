@@ -23,7 +23,7 @@ type area struct {
 	enums [][]any
 }
 
-func areas() []area { return []area{verdicts(), loops(), hosts(), editor(), library(), prompts(), refinement(), triage()} }
+func areas() []area { return []area{verdicts(), loops(), hosts(), editor(), library(), prompts(), refinement(), plans(), triage()} }
 
 func enums() map[reflect.Type]*jsonschema.Schema {
 	schemas := map[reflect.Type]*jsonschema.Schema{}

@@ -104,6 +104,8 @@ export interface Board {
   critic_model?: string;
   /** The most recently active first. */
   loops: LoopCard[];
+  /** Of all the repository's worktrees, the most recently active first. */
+  plans: PlanCard[];
 }
 
 export interface Cheat {
@@ -254,6 +256,142 @@ export interface Critique {
   duration_ms: number;
   /** What the critic was not shown, and why. */
   left_out?: string[];
+}
+
+export interface Dag {
+  run_id: string;
+  goal: string;
+  task_type: string;
+  model_id: string;
+  root: string;
+  closed: boolean;
+  /** Its start, once the plan is merged. */
+  merged_output: string;
+  /** The first nodes that an agent could claim. */
+  ready: string[];
+  /** One page, with long texts and lists shortened. */
+  nodes: Record<string, object>;
+  /** Set if more nodes follow. */
+  next_offset?: number;
+  progress: PlanProgress;
+  /** A node has used all its attempts. */
+  needs_person: boolean;
+  needs_person_reason?: string;
+  guidance: string;
+}
+
+export interface DagCompileArgs {
+  goal: string;
+  /** Default: have the goal split. */
+  nodes?: NodeSpec[];
+  task_type?: string;
+  model_id?: string;
+  /** Absolute path of your worktree. */
+  workspace?: string;
+}
+
+export interface DagCompiled {
+  run_id: string;
+  goal: string;
+  task_type: string;
+  model_id: string;
+  root: string;
+  closed: boolean;
+  /** Its start, once the plan is merged. */
+  merged_output: string;
+  /** The first nodes that an agent could claim. */
+  ready: string[];
+  /** One page, with long texts and lists shortened. */
+  nodes: Record<string, object>;
+  /** Set if more nodes follow. */
+  next_offset?: number;
+  progress: PlanProgress;
+  /** A node has used all its attempts. */
+  needs_person: boolean;
+  needs_person_reason?: string;
+  guidance: string;
+  /** agent_execute if no plan was made, because the agent must split the goal. */
+  mode?: string;
+  instructions?: string;
+  /** The names of the approved checks. */
+  checks: string[];
+  similar_episodes: SimilarEpisode[];
+}
+
+export interface DagFrontier {
+  run_id: string;
+  /** The nodes that the caller has claimed. progress.ready counts those that are still free. */
+  frontier: FrontierNode[];
+  progress: PlanProgress;
+  /** A node has used all its attempts. */
+  needs_person: boolean;
+  needs_person_reason?: string;
+  guidance: string;
+}
+
+export interface DagMergeArgs {
+  run_id: string;
+  /** Absolute path of your worktree. */
+  workspace?: string;
+}
+
+export interface DagMerged extends Verdict {
+  run_id: string;
+  /** The checks have not finished. Call again. */
+  still_running?: boolean;
+  /** The whole has passed, and the plan is closed. */
+  merged: boolean;
+  /** The nodes' outputs in dependency order. It ends in … if it was shortened. */
+  merged_output: string;
+  node_count: number;
+  progress: PlanProgress;
+  guidance: string;
+}
+
+export interface DagReadyArgs {
+  run_id: string;
+  /** 1 if others share the plan. */
+  limit?: number;
+  /** Your name among subagents. */
+  agent?: string;
+}
+
+export interface DagStatusArgs {
+  run_id: string;
+  node_id?: string;
+  offset?: number;
+}
+
+export interface DagSubmitArgs {
+  run_id: string;
+  node_id: string;
+  /** What you did, or a text node's text. */
+  step_output: string;
+  /** It needed no edit. */
+  no_change?: boolean;
+  /** Absolute path of your worktree. */
+  workspace?: string;
+}
+
+export interface DagSubmitted extends Verdict {
+  run_id: string;
+  node_id: string;
+  /** The checks have not finished. Call again; no attempt was spent. */
+  still_running?: boolean;
+  accepted: boolean;
+  evidence?: "checks" | "some_checks" | "no_change" | "text" | "self_report" | "imported";
+  deficiencies: string[];
+  node_state: "pending" | "ready" | "running" | "verified" | "failed" | "skipped";
+  attempts_used: number;
+  attempts_left: number;
+  dag_complete: boolean;
+  /** The first nodes that the caller could take up. */
+  ready_next: string[];
+  progress: PlanProgress;
+  /** A node has used all its attempts. */
+  needs_person: boolean;
+  needs_person_reason?: string;
+  guidance: string;
 }
 
 export interface Dashboard {
@@ -462,6 +600,20 @@ export interface Finding {
   accepted?: Waiver;
 }
 
+export interface FrontierNode {
+  node_id: string;
+  title: string;
+  role: string;
+  instructions: string;
+  description: string;
+  /** The output of its first dependencies, shortened. */
+  inputs: Record<string, string>;
+  evaluator: NodeEvaluator;
+  attempts_left: number;
+  /** Of its last attempt. */
+  deficiencies?: string[];
+}
+
 export interface Gate {
   result: "pass" | "fail";
   /** Whether a fail is also exit code 1. */
@@ -660,6 +812,15 @@ export interface ListTasksArgs {
   limit?: number;
   /** Absolute path of the checkout or worktree you work in. */
   workspace?: string;
+}
+
+export interface ListedTool {
+  name: string;
+  toolset: string;
+  /** It is served without --toolsets. */
+  default: boolean;
+  description: string;
+  parameters: string[];
 }
 
 export interface LoggedPrompt {
@@ -915,6 +1076,34 @@ export interface NextArgs {
   workspace?: string;
 }
 
+export interface NodeEvaluator {
+  type: "composite" | "regex" | "json" | "completeness" | "length";
+  artifact: "code" | "text";
+  checks?: string[];
+  kwargs?: Record<string, unknown>;
+  quality_criteria?: string[];
+  required_patterns?: string[];
+}
+
+export interface NodeSpec {
+  id?: string;
+  title?: string;
+  role?: string;
+  description?: string;
+  /** Ids or titles. */
+  dependencies?: string[];
+  /** Names of the checks to pass. Default: all. */
+  checks?: string[];
+  /** 1 to 10. Default: 3. */
+  max_attempts?: number;
+  /** text if no file will change. */
+  artifact?: "code" | "text";
+  evaluator_type?: "composite" | "regex" | "json" | "completeness" | "length";
+  evaluator_kwargs?: Record<string, unknown>;
+  quality_criteria?: string[];
+  required_patterns?: string[];
+}
+
 export interface NotChecked {
   name: string;
   reason: string;
@@ -1016,6 +1205,226 @@ export interface PipelineTask {
   updated_at: string;
 }
 
+export interface Plan {
+  plan_id: string;
+  goal: string;
+  /** From the caller's own scores. It is 1 until there is one. */
+  rolling_confidence: number;
+  confidence_threshold: number;
+  needs_replan: boolean;
+  /** How often the rolling confidence has fallen below the threshold. */
+  replan_count: number;
+  /** Seconds since 1970. */
+  created_at: number;
+  task_count: number;
+  tasks: PlanTask[];
+  /** How many did not fit. */
+  tasks_omitted?: number;
+  progress: PlanProgress;
+  /** A node has used all its attempts. */
+  needs_person: boolean;
+  needs_person_reason?: string;
+  guidance: string;
+}
+
+export interface PlanArgs {
+  root: string;
+  id: string;
+}
+
+export interface PlanCard {
+  id: string;
+  goal: string;
+  root: string;
+  /** Of the merge. It is unverified until then, and if a node was skipped. */
+  status: "verified" | "failed" | "needs_review" | "unverified";
+  /** Rises with each change of the plan or its nodes. */
+  revision: number;
+  progress: PlanProgress;
+  /** A node has used all its attempts. */
+  needs_person: boolean;
+  needs_person_reason?: string;
+  created_at: string;
+  updated_at: string;
+}
+
+export interface PlanCards {
+  /** The most recently active first. */
+  plans: PlanCard[];
+}
+
+export interface PlanDeleteArgs {
+  plan_id: string;
+}
+
+export interface PlanDeleted {
+  deleted: boolean;
+  plan_id: string;
+  message: string;
+}
+
+export interface PlanDetail {
+  plan: PlanCard;
+  /** In dependency order, with long texts and lists shortened. */
+  nodes: PlanNode[];
+}
+
+export interface PlanList {
+  total_plans: number;
+  /** The most recently active first. */
+  plans: PlanOverview[];
+  /** Set if more plans follow. */
+  next_offset?: number;
+}
+
+export interface PlanListArgs {
+  offset?: number;
+  /** Absolute path of the checkout or worktree you work in. */
+  workspace?: string;
+}
+
+export interface PlanNext {
+  /** Empty if no task is free. */
+  id: string;
+  title: string;
+  description: string;
+  replan_count: number;
+  needs_replan: boolean;
+  rolling_confidence: number;
+  /** Every task has passed or was skipped. */
+  done: boolean;
+  progress: PlanProgress;
+  /** A node has used all its attempts. */
+  needs_person: boolean;
+  needs_person_reason?: string;
+  guidance: string;
+}
+
+export interface PlanNextArgs {
+  plan_id: string;
+  /** Your name, if several agents share this server. */
+  agent?: string;
+}
+
+export interface PlanNode {
+  id?: string;
+  title?: string;
+  role?: string;
+  description?: string;
+  /** Ids or titles. */
+  dependencies?: string[];
+  /** Names of the checks to pass. Default: all. */
+  checks?: string[];
+  /** 1 to 10. Default: 3. */
+  max_attempts?: number;
+  /** text if no file will change. */
+  artifact?: "code" | "text";
+  evaluator_type?: "composite" | "regex" | "json" | "completeness" | "length";
+  evaluator_kwargs?: Record<string, unknown>;
+  quality_criteria?: string[];
+  required_patterns?: string[];
+  /** In dependency order, from 0. */
+  position: number;
+  state: "pending" | "ready" | "running" | "verified" | "failed" | "skipped";
+  /** Of its last attempt. A node that passed on less than the checks is unverified. */
+  status: "verified" | "failed" | "needs_review" | "unverified";
+  evidence?: "checks" | "some_checks" | "no_change" | "text" | "self_report" | "imported";
+  attempts_used: number;
+  verified_score: number;
+  verified_output: string;
+  deficiencies: string[];
+  /** The working tree where it was judged. */
+  root?: string;
+  /** Who has claimed it. */
+  agent?: string;
+  skip_reason?: string;
+}
+
+export interface PlanNodeArgs {
+  root: string;
+  id: string;
+  node: string;
+  /** Needed for a skip. */
+  reason?: string;
+}
+
+export interface PlanOverview {
+  plan_id: string;
+  goal: string;
+  state: "open" | "needs_person" | "complete" | "merged";
+  /** The rolling confidence as a bar. */
+  gauge: string;
+  rolling_confidence: number;
+  needs_replan: boolean;
+  confidence_threshold: number;
+  replan_count: number;
+  /** By status. A task that is replanning counts as pending or in_progress. */
+  task_counts: Record<string, number>;
+  total_tasks: number;
+  /** The title of the first free task. */
+  next_task: string;
+}
+
+export interface PlanProgress {
+  /** complete means that every node has passed or was skipped, and the merge is still to come. */
+  state: "open" | "needs_person" | "complete" | "merged";
+  /** The share of nodes that have passed or were skipped. */
+  percent: number;
+  total: number;
+  pending: number;
+  ready: number;
+  running: number;
+  passed: number;
+  failed: number;
+  skipped: number;
+  /** How many nodes passed on each kind of evidence. */
+  evidence: Record<string, number>;
+}
+
+export interface PlanRegisterArgs {
+  goal: string;
+  tasks: PlanTaskSpec[];
+  /** 0 to 1; below it the plan needs replanning. Default: 0.72. */
+  confidence_threshold?: number;
+  /** Absolute path of the checkout or worktree you work in. */
+  workspace?: string;
+}
+
+export interface PlanTask {
+  id: string;
+  title: string;
+  description: string;
+  status: "pending" | "in_progress" | "done" | "failed" | "replanning" | "skipped";
+  evidence?: "checks" | "some_checks" | "no_change" | "text" | "self_report" | "imported";
+  /** 0 until it is given, as are the next two. */
+  prompt_score: number;
+  output_score: number;
+  confidence: number;
+  replan_count: number;
+  metadata: Record<string, unknown>;
+}
+
+export interface PlanTaskSpec {
+  id?: string;
+  title?: string;
+  role?: string;
+  description?: string;
+  /** Ids or titles. */
+  dependencies?: string[];
+  /** Names of the checks to pass. Default: all. */
+  checks?: string[];
+  /** 1 to 10. Default: 3. */
+  max_attempts?: number;
+  /** text if no file will change. */
+  artifact?: "code" | "text";
+  evaluator_type?: "composite" | "regex" | "json" | "completeness" | "length";
+  evaluator_kwargs?: Record<string, unknown>;
+  quality_criteria?: string[];
+  required_patterns?: string[];
+  /** Kept and given back. */
+  metadata?: Record<string, unknown>;
+}
+
 export interface PlanTasksArgs {
   prompt: string;
   /** One that the user has set up, or mock for a dry run. Default: the critic's. */
@@ -1026,6 +1435,49 @@ export interface PlanTasksArgs {
   estimated_complexity?: number;
   /** Absolute path of the checkout or worktree you work in. */
   workspace?: string;
+}
+
+export interface PlanUpdateArgs {
+  plan_id: string;
+  task_id: string;
+  /** Your own 0 to 1 score of the task's prompt. */
+  prompt_score?: number;
+  /** Your own 0 to 1 score of the work. */
+  output_score?: number;
+  /** Have the task judged. Default: true. */
+  mark_done?: boolean;
+  /** What you did, or for a text task the text itself. */
+  step_output?: string;
+  /** The task needed no edit. */
+  no_change?: boolean;
+  /** Absolute path of the checkout or worktree you work in. */
+  workspace?: string;
+}
+
+export interface PlanUpdated {
+  plan_id: string;
+  goal: string;
+  /** From the caller's own scores. It is 1 until there is one. */
+  rolling_confidence: number;
+  confidence_threshold: number;
+  needs_replan: boolean;
+  /** How often the rolling confidence has fallen below the threshold. */
+  replan_count: number;
+  /** Seconds since 1970. */
+  created_at: number;
+  task_count: number;
+  tasks: PlanTask[];
+  /** How many did not fit. */
+  tasks_omitted?: number;
+  progress: PlanProgress;
+  /** A node has used all its attempts. */
+  needs_person: boolean;
+  needs_person_reason?: string;
+  guidance: string;
+  /** The checks have not finished. Call again; no attempt was spent. */
+  still_running?: boolean;
+  /** How the task was judged, if it was. */
+  attempt?: DagSubmitted;
 }
 
 export interface Prior {
@@ -1447,6 +1899,11 @@ export interface Text {
   text: string;
 }
 
+export interface ToolList {
+  /** By toolset, or for a search the best match first. */
+  tools: ListedTool[];
+}
+
 export interface TouchArgs {
   root: string;
   /** The absolute path of each file that has unsaved edits. */
@@ -1474,6 +1931,8 @@ export interface Verdict {
   base_reason?: string;
   changed_files: number;
   empty_change: boolean;
+  /** The checks that a plan's node named have passed. The rest were not run. */
+  subset_passed?: boolean;
   checks: CheckResult[];
   findings: Finding[];
   not_checked: NotChecked[];
@@ -1531,6 +1990,11 @@ export interface Tools {
   loopllm_classify_task: { args: ClassifyArgs; result: Classified };
   loopllm_context_clear: { args: ClearArgs; result: Cleared };
   loopllm_context_history: { args: HistoryArgs; result: PromptHistory };
+  loopllm_dag_compile: { args: DagCompileArgs; result: DagCompiled };
+  loopllm_dag_merge: { args: DagMergeArgs; result: DagMerged };
+  loopllm_dag_ready: { args: DagReadyArgs; result: DagFrontier };
+  loopllm_dag_status: { args: DagStatusArgs; result: Dag };
+  loopllm_dag_submit: { args: DagSubmitArgs; result: DagSubmitted };
   loopllm_elicitation_answer: { args: ElicitationAnswerArgs; result: Elicitation };
   loopllm_elicitation_finish: { args: ElicitationFinishArgs; result: ElicitationFinished };
   loopllm_elicitation_start: { args: ElicitationStartArgs; result: Elicitation };
@@ -1543,7 +2007,12 @@ export interface Tools {
   loopllm_loop_start: { args: LoopStartArgs; result: LoopStarted };
   loopllm_loop_status: { args: LoopStatusArgs; result: LoopStatus };
   loopllm_loop_step: { args: LoopStepArgs; result: StepResult };
+  loopllm_plan_delete: { args: PlanDeleteArgs; result: PlanDeleted };
+  loopllm_plan_list: { args: PlanListArgs; result: PlanList };
+  loopllm_plan_next: { args: PlanNextArgs; result: PlanNext };
+  loopllm_plan_register: { args: PlanRegisterArgs; result: Plan };
   loopllm_plan_tasks: { args: PlanTasksArgs; result: TasksPlanned };
+  loopllm_plan_update: { args: PlanUpdateArgs; result: PlanUpdated };
   loopllm_prompt_stats: { args: PromptStatsArgs; result: PromptStats };
   loopllm_recall: { args: RecallArgs; result: Recalled };
   loopllm_refine: { args: RefineArgs; result: Refined };
@@ -1574,6 +2043,9 @@ export interface Requests {
   "project/open": { params: OpenArgs; result: Board };
   "project/close": { params: RootArgs; result: Done };
   "loop/get": { params: LoopArgs; result: LoopDetail };
+  "plan/get": { params: PlanArgs; result: PlanDetail };
+  "plan/retry": { params: PlanNodeArgs; result: PlanDetail };
+  "plan/skip": { params: PlanNodeArgs; result: PlanDetail };
   "verify/run": { params: RootArgs; result: Verdict };
   "checks/approve": { params: RootArgs; result: ConfigReport };
   "finding/accept": { params: AcceptArgs; result: Accepted };

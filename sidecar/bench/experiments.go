@@ -53,6 +53,7 @@ func experiments() []experiment {
 		{"recall, 100,000 episodes, common words and a task type", "", inLargeMemory(recallOfType), quickSearch},
 		{"recall, 100,000 episodes, a file", "", inLargeMemory(recallFile), quickSearch},
 		{"loop_start, 100,000 episodes, a long goal", "", inLargeMemory(startLongGoal), quickSearch},
+		{"dag_ready, 1,000 nodes, in a repository", "", readyInLargePlan, timed(within(5 * time.Millisecond))},
 
 		{"score, 1 KB prompt", "", scoring(kilobyte, 0), timed(within(100 * time.Microsecond))},
 		{"score, 32 KB prompt", "32 of 1 KB", scoring(32*kilobyte, 32), timed(withinTimes(1.5, 0))},

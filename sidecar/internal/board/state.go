@@ -9,6 +9,7 @@ import (
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/llm"
+	"loopllm/sidecar/internal/plan"
 	"loopllm/sidecar/internal/setup"
 	"loopllm/sidecar/internal/store"
 	"loopllm/sidecar/internal/verify"
@@ -27,7 +28,7 @@ func (p *project) refresh() schema.Board {
 	session, _ := json.Marshal(p.opened) // strings and a time cannot fail
 	board := schema.Board{
 		Root: p.ws.Root, Revision: p.board.Revision, Session: string(session), Repository: p.ws.Repo != nil,
-		Light: schema.LightNone, Summary: "This folder is not a git repository, so nothing can be verified.", Acceptable: []string{},
+		Light: schema.LightNone, Summary: "This folder is not a git repository, so nothing can be verified.", Acceptable: []string{}, Plans: []schema.PlanCard{},
 	}
 	err := p.readActivity(p.ctx, &board)
 	if err == nil && board.Repository {
@@ -55,6 +56,9 @@ func (p *project) refresh() schema.Board {
 
 func (p *project) readActivity(ctx context.Context, board *schema.Board) (err error) {
 	if board.Loops, err = cards(ctx, p.ws); err != nil {
+		return err
+	}
+	if board.Plans, err = plan.Cards(ctx, p.ws, plansShown); err != nil {
 		return err
 	}
 	if board.Pause, err = p.ws.Store.Pause(ctx); err != nil {

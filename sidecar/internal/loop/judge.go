@@ -53,8 +53,8 @@ func judge(ctx context.Context, finder *workspace.Finder, loop store.Loop, args 
 }
 
 func addChecks(scored *evaluate.Result, verdict schema.Verdict) {
-	if verdict.Status == schema.Verified {
-		scored.Add(checksPart, 1)
+	if verdict.Status == schema.Verified || verdict.SubsetPassed {
+		scored.Add(checksPart, verify.ChecksScore(verdict))
 	} else {
 		scored.Add(checksPart, verify.ChecksScore(verdict), verdict.Summary)
 	}

@@ -37,7 +37,7 @@ func Start(ctx context.Context, ws *workspace.Workspace, args schema.LoopStartAr
 	}
 	checks := []string{}
 	if ws.Repo != nil {
-		if checks, err = approvedChecks(ws); err != nil {
+		if checks, err = verify.ApprovedChecks(ws); err != nil {
 			return schema.LoopStarted{}, err
 		}
 		now, err := verify.Now(ctx, ws)
@@ -65,17 +65,6 @@ func Start(ctx context.Context, ws *workspace.Workspace, args schema.LoopStartAr
 		started.MemoryHint = "Past loops had similar goals. See similar_episodes for how they went."
 	}
 	return started, ws.Store.AddLoop(ctx, loop)
-}
-
-func approvedChecks(ws *workspace.Workspace) ([]string, error) {
-	names := []string{}
-	approval, err := ws.Home.Approval(ws.Repo.CommonDir)
-	if approval != nil {
-		for _, check := range approval.Checks {
-			names = append(names, check.Name)
-		}
-	}
-	return names, err
 }
 
 func newLoop(args schema.LoopStartArgs, ws *workspace.Workspace) (store.Loop, error) {

@@ -12,6 +12,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	schema "loopllm/shared-schema"
+	"loopllm/sidecar/internal/plan"
 	"loopllm/sidecar/internal/verify"
 	"loopllm/sidecar/internal/workspace"
 )
@@ -35,6 +36,7 @@ type server struct {
 	Options
 	tools      []tool
 	background *verify.Background
+	plans      *plan.Engine
 	// awaited holds the ids of the samples and forms that the client has been asked for.
 	awaited       sync.Map
 	lastConsulted atomic.Pointer[consultation]
@@ -51,7 +53,8 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 	if err != nil {
 		return err
 	}
-	s := &server{Options: options, tools: tools, background: verify.NewBackground(ctx)}
+	s := &server{Options: options, tools: tools, background: verify.NewBackground(ctx), plans: plan.New(options.Finder)}
+	defer s.plans.Close()
 	defer s.background.Close()
 	settings := &mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}}
 	if s.serves("loopllm_loop_start") {

@@ -6,6 +6,7 @@ import (
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/loop"
 	"loopllm/sidecar/internal/memory"
+	"loopllm/sidecar/internal/plan"
 	"loopllm/sidecar/internal/verify"
 )
 
@@ -21,7 +22,7 @@ func loopTools() []tool {
 			"Call it before you say that work is done. If still_running is true, call again.", verifyTree).alwaysLoaded(),
 		define("loop_status", reads, "Show a loop's steps, scores and last verdict.", loopStatus).byDefault(),
 		define("loop_resume", reads, "Pick up an open loop after a restart or a lost session_id.", loopResume).byDefault(),
-		define("run_status", reads, "List the workspace's open loops.", runStatus).byDefault(),
+		define("run_status", reads, "List the workspace's open loops and plans.", runStatus).byDefault(),
 		define("recall", reads, "Search the project's past loops for what failed and what worked.", recall).byDefault(),
 	}
 }
@@ -88,7 +89,11 @@ func runStatus(ctx context.Context, c *call, _ schema.RunStatusArgs) (schema.Run
 	if err != nil {
 		return schema.RunStatus{}, err
 	}
-	return loop.Runs(ctx, ws)
+	runs, err := loop.Runs(ctx, ws)
+	if err == nil {
+		err = plan.AddRuns(ctx, ws, &runs)
+	}
+	return runs, err
 }
 
 func recall(ctx context.Context, c *call, args schema.RecallArgs) (schema.Recalled, error) {

@@ -16,6 +16,7 @@ type toolset struct {
 func toolsets() []toolset {
 	return []toolset{
 		{"loop", loopTools},
+		{"plan", planTools},
 		{"learning", learningTools},
 		{"prompt", promptTools},
 		{"elicit", elicitTools},

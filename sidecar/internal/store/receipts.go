@@ -20,7 +20,7 @@ func (s *Store) Receipts(ctx context.Context, ids []string) ([]string, error) {
 
 // FailedAttempts counts a working tree's verdicts since its last verified one.
 func (s *Store) FailedAttempts(ctx context.Context, root string) (int, error) {
-	count, err := first(ctx, s.reads, plainColumn[int], `SELECT count(*) FROM verdicts WHERE root = ?1
+	count, err := first(ctx, s.reads, plainColumn[int], `SELECT count(*) FROM verdicts WHERE root = ?1 AND data ->> '$.verdict.subset_passed' IS NULL
 		AND id > coalesce((SELECT id FROM verdicts WHERE root = ?1 AND status = ?2 ORDER BY id DESC LIMIT 1), 0)`, root, schema.Verified)
 	if err != nil {
 		return 0, err

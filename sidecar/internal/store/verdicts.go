@@ -17,17 +17,19 @@ type RecordedVerdict struct {
 	ChosenBase bool `json:"chosen_base,omitempty"`
 	// Start is the second base, if there was one.
 	Start *Moment `json:"start,omitempty"`
-	At    string  `json:"-"`
+	// Unsettled means that an earlier finding against Start is still open, which a subset of the checks cannot close.
+	Unsettled bool   `json:"unsettled,omitempty"`
+	At        string `json:"-"`
 }
 
-// AddVerdict records a verdict in a series, such as a working tree's, with its receipt, and that its waiter, if any, waits no more.
+// AddVerdict records a verdict in a series, such as a working tree's, with its receipt if it has one, and that its waiter, if any, waits no more.
 func (s *Store) AddVerdict(ctx context.Context, series string, record RecordedVerdict, signed Receipt, waiter string) error {
 	verdict := record.Verdict
 	return s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
 		if _, err := tx.ExecContext(ctx, `DELETE FROM waits WHERE root = ? AND waiter = ?`, verdict.Root, waiter); err != nil {
 			return err
 		}
-		if _, err := tx.ExecContext(ctx, `INSERT INTO receipts (tree, branch_patch, last_patch, envelope) VALUES (?, ?, ?, ?)`,
+		if _, err := tx.ExecContext(ctx, `INSERT INTO receipts (tree, branch_patch, last_patch, envelope) SELECT ?1, ?2, ?3, ?4 WHERE ?4 != ''`,
 			verdict.Tree, signed.Patches.Branch, signed.Patches.Last, signed.Envelope); err != nil {
 			return err
 		}
@@ -51,7 +53,7 @@ func (s *Store) RecentVerdicts(ctx context.Context, root string, limit int) ([]R
 func (s *Store) FirstVerified(ctx context.Context, trees []string) (int, error) {
 	index, err := first(ctx, s.reads, plainColumn[int], `SELECT key FROM json_each(?1) AS wanted
 		WHERE (SELECT status FROM verdicts WHERE tree = wanted.value
-			AND (status != ?2 OR data ->> 'chosen_base' IS NULL) ORDER BY id DESC LIMIT 1) = ?2 LIMIT 1`,
+			AND (status != ?2 OR data ->> 'chosen_base' IS NULL) AND data ->> '$.verdict.subset_passed' IS NULL ORDER BY id DESC LIMIT 1) = ?2 LIMIT 1`,
 		asJSON(&trees), schema.Verified)
 	if index == nil {
 		return -1, err

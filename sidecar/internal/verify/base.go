@@ -119,7 +119,7 @@ func (v *verification) unsettledStart() *store.Moment {
 	}
 	last := v.recent[0]
 	open := slices.ContainsFunc(last.Verdict.Findings, func(each schema.Finding) bool { return force(each) == schema.Review })
-	if last.Start == nil || !open || time.Since(last.Start.At) > remembered {
+	if last.Start == nil || !open && !last.Unsettled || time.Since(last.Start.At) > remembered {
 		return nil
 	}
 	return last.Start

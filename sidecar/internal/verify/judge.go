@@ -46,6 +46,7 @@ func (v *verification) judge(ctx context.Context, gathered evidence) (schema.Ver
 	if err := v.hearCritic(ctx, gathered, &verdict); err != nil {
 		return schema.Verdict{}, err
 	}
+	v.limitToSubset(&verdict)
 	verdict.Score = score(verdict)
 	return verdict, nil
 }
@@ -110,6 +111,8 @@ func (v *verification) notChecked(plan plan) []schema.NotChecked {
 	skipped, reason := plan.unaffected, "no changed file is in its paths"
 	if !v.mayRun() {
 		skipped, reason = v.policy.Checks, "not approved"
+	} else if v.isSubset() {
+		reason = "not among the checks that were asked for"
 	}
 	list := make([]schema.NotChecked, len(skipped))
 	for i, each := range skipped {

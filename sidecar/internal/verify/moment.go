@@ -77,11 +77,15 @@ func AtHead(ctx context.Context, ws *workspace.Workspace) (store.Moment, error) 
 	if err != nil || head == "" {
 		return Now(ctx, ws)
 	}
+	return atCommit(ctx, ws, head, time.Now())
+}
+
+func atCommit(ctx context.Context, ws *workspace.Workspace, head string, at time.Time) (store.Moment, error) {
 	tree, err := openTree(ws)
 	if err != nil {
 		return store.Moment{}, err
 	}
 	// By way of an overlay, so that the tree without the audit file exists.
 	id, err := tree.objects.Overlay(ctx, head, head, git.Overlay{Remove: []string{git.AuditFile}})
-	return store.Moment{Tree: id, Head: head, At: time.Now()}, err
+	return store.Moment{Tree: id, Head: head, At: at}, err
 }

@@ -48,6 +48,9 @@ func (v *verification) planFor(ctx context.Context, base base, taken snapshot) (
 	if next.comparisons, err = v.compare(ctx, change, taken.Tree); err != nil {
 		return plan{}, err
 	}
+	if len(v.request.Only) > 0 {
+		return v.selectNamed(next), nil
+	}
 	next.affected, next.unaffected = check.Select(v.policy.Checks, nil, change.scope())
 	if len(next.unaffected) > 0 && v.policy.Source != schema.SourceDetected {
 		// A package may have gained a dependency since its paths were written.

@@ -15,6 +15,11 @@ import (
 
 // record signs a verdict and stores it with its receipt.
 func (v *verification) record(ctx context.Context, verdict schema.Verdict) error {
+	record := store.RecordedVerdict{Verdict: verdict, ChecksDigest: v.policy.digest(), ChosenBase: v.request.Since != "", Start: v.request.Start}
+	if v.isSubset() {
+		record.Unsettled = v.unsettledStart() != nil
+		return v.ws.Store.AddVerdict(ctx, v.series(), record, store.Receipt{}, v.request.Patience.waiter())
+	}
 	key, err := receipt.LoadKey(v.ws.Home.SigningKey())
 	if err != nil {
 		return err
@@ -37,7 +42,6 @@ func (v *verification) record(ctx context.Context, verdict schema.Verdict) error
 	if err != nil {
 		return err
 	}
-	record := store.RecordedVerdict{Verdict: verdict, ChecksDigest: v.policy.digest(), ChosenBase: v.request.Since != "", Start: v.request.Start}
 	return v.ws.Store.AddVerdict(ctx, v.series(), record, store.Receipt{Envelope: string(envelope), Patches: facts.Patches}, v.request.Patience.waiter())
 }
 

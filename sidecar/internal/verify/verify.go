@@ -31,6 +31,8 @@ type Request struct {
 	// Turn is where it stood when the agent was given the word. The verdict then
 	// says what the agent broke since and does not own up to.
 	Turn *store.Moment
+	// Only names the checks to run. If that leaves any out, the verdict is never verified and has no receipt.
+	Only []string
 	// Reuse takes a check's last pass on the same tree in place of a run.
 	Reuse bool
 	// Claim is what the agent says of its work. It can only lower the verdict.
@@ -118,6 +120,9 @@ func Run(ctx context.Context, ws *workspace.Workspace, request Request) (schema.
 		return schema.Verdict{}, err
 	}
 	if v.policy, err = v.readPolicy(ctx); err != nil {
+		return schema.Verdict{}, err
+	}
+	if err := KnownChecks(request.Only, checkNames(v.policy.Checks)); err != nil {
 		return schema.Verdict{}, err
 	}
 	if v.policy.Approval == nil && request.Unapproved != nil {

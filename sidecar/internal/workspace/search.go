@@ -62,25 +62,36 @@ func Inside(dir, path string) string {
 // FindLoop returns a loop and the store that has it. It looks in every project,
 // because a loop may have been started by any server in any workspace.
 func (f *Finder) FindLoop(ctx context.Context, id string) (store.Loop, *store.Store, error) {
+	return find(ctx, f, id, (*store.Store).Loop, store.ErrNoLoop)
+}
+
+// FindPlan is FindLoop for a plan.
+func (f *Finder) FindPlan(ctx context.Context, id string) (store.PlanReader, *store.Store, error) {
+	return find(ctx, f, id, (*store.Store).Plan, store.ErrNoPlan)
+}
+
+func find[T any](ctx context.Context, f *Finder, id string, read func(*store.Store, context.Context, string) (T, error), absent error) (none T, _ *store.Store, _ error) {
 	f.mu.Lock()
 	open := slices.Collect(maps.Keys(f.stores))
 	f.mu.Unlock()
 	var unreadable error
 	for _, paths := range []func() []string{func() []string { return open }, f.allStores} {
 		for _, path := range paths() {
-			loop, holder, err := f.loopIn(ctx, path, id)
-			if err == nil {
-				return loop, holder, nil
-			} else if !errors.Is(err, store.ErrNoLoop) {
+			holder, err := f.store(ctx, path)
+			if err != nil {
+				unreadable = err
+			} else if found, err := read(holder, ctx, id); err == nil {
+				return found, holder, nil
+			} else if !errors.Is(err, absent) {
 				unreadable = err
 			}
 		}
 	}
-	problem := fmt.Errorf("%w: %q", store.ErrNoLoop, id)
+	problem := fmt.Errorf("%w: %.100q", absent, id)
 	if unreadable != nil {
 		problem = fmt.Errorf("%w, unless it is in a store that could not be read (%w)", problem, unreadable)
 	}
-	return store.Loop{}, nil, problem
+	return none, nil, problem
 }
 
 func (f *Finder) allStores() []string {
@@ -88,13 +99,4 @@ func (f *Finder) allStores() []string {
 		return []string{f.db}
 	}
 	return f.home.Stores()
-}
-
-func (f *Finder) loopIn(ctx context.Context, path, id string) (store.Loop, *store.Store, error) {
-	holder, err := f.store(ctx, path)
-	if err != nil {
-		return store.Loop{}, nil, err
-	}
-	loop, err := holder.Loop(ctx, id)
-	return loop, holder, err
 }

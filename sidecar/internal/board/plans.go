@@ -1,0 +1,45 @@
+package board
+
+import (
+	"context"
+
+	schema "loopllm/shared-schema"
+	"loopllm/sidecar/internal/plain"
+	"loopllm/sidecar/internal/plan"
+)
+
+const plansShown = 10
+
+// Plan returns a plan with its nodes.
+func (w *Window) Plan(ctx context.Context, args schema.PlanArgs) (schema.PlanDetail, error) {
+	_, ws, err := w.project(args.Root)
+	if err != nil {
+		return schema.PlanDetail{}, err
+	}
+	return plan.Detail(ctx, ws, args.ID)
+}
+
+// RetryNode gives a failed node its attempts again, if the person agrees.
+func (w *Window) RetryNode(ctx context.Context, args schema.PlanNodeArgs, ask Person) (schema.PlanDetail, error) {
+	_, ws, err := w.project(args.Root)
+	if err != nil {
+		return schema.PlanDetail{}, err
+	}
+	return plan.Retry(ctx, ws, args.ID, args.Node, ask.ofNode(ctx))
+}
+
+// SkipNode lets a plan go on without a node, if the person agrees.
+func (w *Window) SkipNode(ctx context.Context, args schema.PlanNodeArgs, ask Person) (schema.PlanDetail, error) {
+	_, ws, err := w.project(args.Root)
+	if err != nil {
+		return schema.PlanDetail{}, err
+	}
+	return plan.Skip(ctx, ws, args.ID, args.Node, args.Reason, ask.ofNode(ctx))
+}
+
+func (ask Person) ofNode(ctx context.Context) plan.Ask {
+	return func(question schema.Question) (bool, error) {
+		question.Detail = plain.Inline(question.Detail)
+		return ask(ctx, question)
+	}
+}

@@ -1,0 +1,139 @@
+package plan
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	schema "loopllm/shared-schema"
+	"loopllm/sidecar/internal/loop"
+	"loopllm/sidecar/internal/memory"
+	"loopllm/sidecar/internal/store"
+	"loopllm/sidecar/internal/verify"
+	"loopllm/sidecar/internal/workspace"
+)
+
+const mergedBytes = 64 << 10
+
+// Merge verifies the final tree against the plan's start, and closes the plan if that passes.
+// A plan that is closed already is verified again and stays as it is. from is as for Submit.
+func (e *Engine) Merge(ctx context.Context, from *workspace.Workspace, args schema.DagMergeArgs, request verify.Request) (result schema.DagMerged, err error) {
+	plan, db, err := e.finder.FindPlan(ctx, args.RunID)
+	if err != nil {
+		return result, err
+	}
+	result = schema.DagMerged{RunID: plan.ID, Progress: progress(plan.Plan)}
+	if result.NodeCount = result.Progress.Total; result.Progress.Percent < 100 {
+		return result, unfinishedError(ctx, plan)
+	}
+	at, err := e.locate(ctx, plan.Plan, from, args.Workspace != "", "")
+	if err != nil {
+		return result, err
+	}
+	result.Verdict, err = judgeWhole(ctx, plan.Plan, at, request)
+	if errors.Is(err, verify.ErrStillRunning) {
+		result.Verdict, result.StillRunning, result.Guidance = verify.Pending(at.Root), true, joinRun("loopllm_dag_merge")
+		return result, nil
+	} else if err != nil {
+		return result, err
+	}
+	if result.Merged = result.Status == schema.Verified || result.Tree == ""; result.Merged {
+		if err := closePlan(ctx, db, plan, at, result.Verdict); err != nil {
+			return result, err
+		}
+		result.Progress.State = schema.PlanMerged
+		result.MergedOutput, err = mergedOutput(ctx, plan, mergedBytes)
+	}
+	result.Guidance = mergeGuidance(result)
+	return result, err
+}
+
+func unfinishedError(ctx context.Context, plan store.PlanReader) error {
+	const named = 5
+	var open []string
+	for _, state := range []schema.NodeState{schema.NodeFailed, schema.NodeRunning, schema.NodeReady, schema.NodePending} {
+		nodes, err := plan.InState(ctx, state, named-len(open))
+		if err != nil {
+			return err
+		}
+		for _, node := range nodes {
+			open = append(open, fmt.Sprintf("%q is %s", node.ID, state))
+		}
+	}
+	sum := progress(plan.Plan)
+	return fmt.Errorf("plan %s is not finished: %d of %d nodes have not passed (%s)", plan.ID, sum.Total-sum.Passed-sum.Skipped, sum.Total, strings.Join(open, ", "))
+}
+
+// judgeWhole gives a verdict with no tree for a plan that is text alone.
+func judgeWhole(ctx context.Context, plan store.Plan, at site, request verify.Request) (schema.Verdict, error) {
+	text := verify.WithoutEvidence(at.Root, "The plan's product is text; no check was run.")
+	if at.Repo == nil {
+		return text, nil
+	}
+	now, err := verify.Now(ctx, at.Workspace)
+	if err != nil {
+		return text, err
+	}
+	notes, err := leftBehind(ctx, plan, at, now.Tree)
+	texts := plan.Evidence[string(schema.EvidenceText)]
+	if err != nil || now.Tree == at.tree.First.Tree && texts > 0 && texts == plan.Counts[schema.NodeVerified] {
+		return text, err
+	}
+	// The receipt names the goal, so it must not pass for a plan that was carried out in full.
+	request.Start, request.Goal = &at.tree.First, plan.Goal
+	if skipped := plan.Counts[schema.NodeSkipped]; skipped > 0 {
+		request.Goal = fmt.Sprintf("In part (a person skipped %d of %d nodes): %s", skipped, progress(plan).Total, plan.Goal)
+	}
+	verdict, err := verify.Run(ctx, at.Workspace, request)
+	verdict.Notes = append(notes, verdict.Notes...)
+	return verdict, err
+}
+
+func closePlan(ctx context.Context, db *store.Store, plan store.PlanReader, at site, verdict schema.Verdict) error {
+	steps, err := plan.Setbacks(ctx, "", rememberedSetbacks)
+	if err != nil {
+		return err
+	}
+	last := schema.StepResult{Verdict: verdict, Passed: true}
+	whole := store.Loop{
+		Goal: plan.Goal, TaskType: plan.TaskType, ModelID: plan.ModelID, StopReason: schema.StopGoal,
+		Steps: append(make([]store.StepMark, max(0, plan.Attempts-1)), loop.Mark("", last)),
+		End:   &store.LoopEnd{Status: verdict.Status, Converged: true},
+	}
+	if plan.Counts[schema.NodeSkipped] > 0 {
+		whole.End, whole.StopReason = &store.LoopEnd{Status: schema.Unverified}, schema.StopEnded
+	}
+	if at.Repo != nil {
+		whole.Start = &at.tree.First
+	}
+	episode := loop.Episode(ctx, at.Workspace, "dag", whole, append(steps, store.Step{Result: last}))
+	return db.UpdatePlan(ctx, plan.ID, func(ctx context.Context, plan *store.PlanWriter) error {
+		if plan.Merged != "" {
+			return nil
+		}
+		plan.Merged = whole.End.Status
+		return plan.AddEpisode(ctx, episode)
+	})
+}
+
+// mergedOutput joins the nodes' outputs in dependency order, and reads no more of them than fit.
+func mergedOutput(ctx context.Context, plan store.PlanReader, limit int) (string, error) {
+	var merged strings.Builder
+	for from := 0; merged.Len() <= limit; from += listed {
+		nodes, err := plan.Nodes(ctx, from, listed)
+		if err != nil {
+			return "", err
+		} else if len(nodes) == 0 {
+			break
+		}
+		texts, err := outputs(ctx, plan, idsOf(nodes), limit)
+		if err != nil {
+			return "", err
+		}
+		for _, node := range nodes {
+			fmt.Fprintf(&merged, "## %s\n\n%s\n\n", strings.Join(strings.Fields(node.Title), " "), texts[node.ID])
+		}
+	}
+	return memory.Clip(strings.TrimSpace(merged.String()), limit), nil
+}
