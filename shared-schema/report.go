@@ -40,7 +40,7 @@ type Iteration struct {
 type SuggestConfigArgs struct {
 	TaskType   string   `json:"task_type"`
 	ModelID    string   `json:"model_id,omitempty"`
-	Artifact   Artifact `json:"artifact,omitempty" jsonschema:"Default: as loopllm_loop_start chooses, unless only the other has been seen."`
+	Artifact   Artifact `json:"artifact,omitempty" jsonschema:"Default: as a new loop chooses, unless only the other has been seen."`
 	CostWeight *float64 `json:"cost_weight,omitempty" jsonschema:"0 to 1; higher suggests fewer steps. Default: 0.5."`
 }
 

@@ -1826,7 +1826,7 @@ export interface StepResult extends Verdict {
 export interface SuggestConfigArgs {
   task_type: string;
   model_id?: string;
-  /** Default: as loopllm_loop_start chooses, unless only the other has been seen. */
+  /** Default: as a new loop chooses, unless only the other has been seen. */
   artifact?: "code" | "text";
   /** 0 to 1; higher suggests fewer steps. Default: 0.5. */
   cost_weight?: number;

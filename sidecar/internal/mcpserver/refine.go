@@ -17,7 +17,7 @@ func refineTools() []tool {
 			"or instructions for you if no model is at hand. Runs no check.", refineText),
 		define("run_pipeline", writes, "Like refine, for a larger text: ask the user what is open, split the goal, write each part, then the whole.", runPipeline),
 		define("plan_tasks", writes, "Split a goal into ordered tasks with their dependencies.", planTasks),
-		define("verify_output", reads, "Score a text against its prompt and criteria. It runs no check and verifies nothing: for code, call loopllm_verify.", verifyOutput),
+		define("verify_output", reads, "Score a text against its prompt and criteria. It runs no check and verifies nothing: code needs the project's checks.", verifyOutput),
 		define("list_tasks", reads, "List the tasks of refinements and pipelines, newest first.", listTasks).asArray(),
 		define("show_task", reads, "Show one task, with its best output so far.", showTask),
 	}

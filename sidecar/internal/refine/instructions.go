@@ -10,7 +10,7 @@ import (
 // The instructions do not repeat the prompt, which the agent has.
 const (
 	noModel = "No model is at hand, so this falls to you. "
-	honesty = "\n\nNothing here runs a check: never say that tests passed unless you saw them pass. For code, call loopllm_verify."
+	honesty = "\n\nNothing here runs a check: never say that tests passed unless you saw them pass. Code needs the project's checks."
 
 	judgeYourself = "No model has read the output: the score comes from its words, its length and its claims. " +
 		"Read it against the prompt and each criterion yourself, and mend what it lacks. Your reading can fail it, and cannot pass it."

@@ -13,7 +13,7 @@ import (
 
 const (
 	outputThreshold = 0.7
-	noCheck         = "No check was run, so nothing is verified: only the text was read. For code, call loopllm_verify."
+	noCheck         = "No check was run, so nothing is verified: only the text was read. Code needs the project's checks."
 )
 
 // JudgeOutput scores a text as one step of a text loop, and records nothing.
