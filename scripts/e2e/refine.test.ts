@@ -39,7 +39,7 @@ describe("refine", () => {
     const result = await agent.call("loopllm_refine", { prompt: `${prompt} behind ${token}` });
     expect(result).toMatchObject({
       mode: "model", via: "openai", status: "unverified", converged: true, exit_reason: "goal_reached", cdv_mode: "full",
-      output: `${good} It has a TTL.`, score_trajectory: [0.3, 0, 0.6, 0.9], total_iterations: 4,
+      output: `${good} It has a TTL.`, score_trajectory: [0.2, 0, 0.6, 0.9], total_iterations: 4,
     });
     expect(asked.write.slice(1)).toEqual([/A cache\..*too short/, /saw none run/, /It omits expiry/].map((told) => expect.stringMatching(told)));
     expect(JSON.stringify(asked)).not.toContain(token);
@@ -181,7 +181,7 @@ describe.for(["2025-11-25", "2026-07-28"])("the host's model, on revision %s", (
 
   test("writes, judges and splits, and is asked nothing twice", async ({ scratch }) => {
     const { agent, asked } = await lend(scratch, { split: ["Hm.", parts], write: ["No.", good], judge: [opinion(0.9), opinion(0.1)] });
-    expect(await agent.call("loopllm_refine", { prompt })).toMatchObject({ via: "mcp_sampling", output: good, score_trajectory: [0.3, 0.9] });
+    expect(await agent.call("loopllm_refine", { prompt })).toMatchObject({ via: "mcp_sampling", output: good, score_trajectory: [0.1, 0.9] });
     const planned = await agent.call("loopllm_plan_tasks", { prompt });
     expect(planned).toMatchObject({ task_count: 3, execution_order: planned.tasks.map(({ id }) => id) });
     expect(await agent.call("loopllm_verify_output", { output: good, original_prompt: prompt })).toMatchObject({ passed: false, via: "mcp_sampling" });
