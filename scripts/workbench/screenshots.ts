@@ -19,7 +19,7 @@ await onStage(settings, async ({ scratch, open }) => {
   const monitor = await window.monitor();
 
   async function shoot(name: string): Promise<void> {
-    await page.mouse.move(900, 10);
+    await page.mouse.move(24, 500);
     await delay(1200);
     await page.screenshot({ path: join(folder, `${name}.png`) });
   }
