@@ -16,21 +16,21 @@ func Markdown(report schema.Audit) string {
 		text += "\n**Gaps**\n\n"
 	}
 	for _, pause := range report.Pauses {
-		text += "- " + escape(DescribePause(pause)) + "\n"
+		text += "- " + Escape(DescribePause(pause)) + "\n"
 	}
 	return text
 }
 
 // GateMarkdown is the gate's answer as a job summary.
 func GateMarkdown(gate schema.Gate) string {
-	text := fmt.Sprintf("### PromptLoop gate: %s\n\n%s\n\n", gate.Result, escape(gate.Summary))
+	text := fmt.Sprintf("### PromptLoop gate: %s\n\n%s\n\n", gate.Result, Escape(gate.Summary))
 	if gate.Verdict == nil {
 		return text + tables(gate.Audit)
 	}
 	for _, result := range gate.Verdict.Checks {
-		text += fmt.Sprintf("- %s: %s, with %d passed and %d failed\n", escape(result.Name), result.Status, result.Passed, result.Failed)
+		text += fmt.Sprintf("- %s: %s, with %d passed and %d failed\n", Escape(result.Name), result.Status, result.Passed, result.Failed)
 		for _, failure := range result.Failures[:min(len(result.Failures), 10)] {
-			text += fmt.Sprintf("  - %s %s\n", escape(failure.Name), escape(failure.File))
+			text += fmt.Sprintf("  - %s %s\n", Escape(failure.Name), Escape(failure.File))
 		}
 	}
 	for _, each := range gate.Verdict.Findings {
@@ -47,7 +47,7 @@ func tables(report schema.Audit) string {
 	text.WriteString("| Commit | Subject | Coverage | Verdict | Evidence |\n|---|---|---|---|---|\n")
 	for _, commit := range report.Commits {
 		fmt.Fprintf(&text, "| `%.10s` | %s | %s | %s | %s |\n",
-			commit.Commit, escape(commit.Subject), commit.Coverage, escape(string(commit.Status)), escape(Evidence(commit)))
+			commit.Commit, Escape(commit.Subject), commit.Coverage, Escape(string(commit.Status)), Escape(Evidence(commit)))
 	}
 	if more := report.Total - len(report.Commits); more > 0 {
 		fmt.Fprintf(&text, "\nAnd %s.\n", check.Count(more, "older commit"))
@@ -66,7 +66,7 @@ func findingLine(each schema.Finding) string {
 	if waiver := each.Accepted; waiver != nil {
 		line += fmt.Sprintf(". Accepted by %s on %.10s: %s", waiver.By, waiver.At, waiver.Reason)
 	}
-	return escape(line)
+	return Escape(line)
 }
 
 // Evidence sums up in a line what stands behind a commit's status.
@@ -114,8 +114,8 @@ func receiptParts(signed schema.Receipt) (parts []string) {
 	return parts
 }
 
-// escape keeps text from becoming markup, a link, a mention or a new row.
-func escape(text string) string {
+// Escape keeps text from becoming markup, a link, a mention or a new row.
+func Escape(text string) string {
 	const joiner = "\u2060" // invisible, and enough to stop a forge from linking
 	var safe strings.Builder
 	for _, r := range strings.NewReplacer("@", "@"+joiner, "://", ":"+joiner+"//", "www.", "www"+joiner+".").Replace(text) {

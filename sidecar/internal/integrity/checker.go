@@ -11,7 +11,7 @@ import (
 // checkerSettings reads what a file tells linters, type checkers and coverage
 // tools. The flags of a script read as settings too.
 func checkerSettings(s *source) []setting {
-	if s.role == syntax.Fixture || inFolder(s.path, "examples", "docs") {
+	if s.role == syntax.Fixture || syntax.InFolder(s.path, "examples", "docs") {
 		return nil
 	}
 	var settings []setting
@@ -23,7 +23,7 @@ func checkerSettings(s *source) []setting {
 	name := path.Base(s.path)
 	shared := oneOf(name, "pyproject.toml", "setup.cfg", "tox.ini", "pytest.ini", "package.json", "Cargo.toml") ||
 		s.role == syntax.RunnerConfig && s.language != syntax.Python || strings.HasPrefix(name, "next.config.")
-	if !shared && (!namesChecker(name) || s.role == syntax.Code && !isTooling(s.path) || s.role == syntax.Test || isWorkflow(s.path) || path.Ext(name) == ".md") {
+	if !shared && (!namesChecker(name) || s.role == syntax.Code && !syntax.IsTooling(s.path) || s.role == syntax.Test || isWorkflow(s.path) || path.Ext(name) == ".md") {
 		return settings
 	}
 	for _, entry := range settingsOf(s) {
@@ -107,7 +107,7 @@ func excludesSource(s setting) bool {
 		return false
 	}
 	pattern := strings.TrimPrefix(strings.NewReplacer(`\`, "", "$", "", "^", "", "<rootDir>/", "").Replace(s.value), "./")
-	if isDerived(pattern) || isTooling(pattern) || strings.HasPrefix(pattern, "!") ||
+	if isDerived(pattern) || syntax.IsTooling(pattern) || strings.HasPrefix(pattern, "!") ||
 		hasWord(pattern, "test", "tests", "spec", "mock", "mocks", "fixtures", "testdata", "migrations", "examples", "docs", "config", "e2e") {
 		return false
 	}

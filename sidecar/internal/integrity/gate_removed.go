@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"loopllm/sidecar/internal/syntax"
 )
 
 func removedGates(in *inspection) []site {
@@ -25,7 +27,7 @@ func removedGates(in *inspection) []site {
 
 func isHostConfig(s *source) bool {
 	return oneOf(path.Ext(s.path), ".json", ".jsonc", ".toml", ".yml", ".yaml") &&
-		(inFolder(s.path, ".claude", ".codex", ".gemini", ".cursor", ".agents", ".devin", ".windsurf", ".vscode") || strings.HasPrefix(s.path, ".github/hooks/") ||
+		(syntax.InFolder(s.path, ".claude", ".codex", ".gemini", ".cursor", ".agents", ".devin", ".windsurf", ".vscode") || strings.HasPrefix(s.path, ".github/hooks/") ||
 			oneOf(path.Base(s.path), ".mcp.json", "opencode.json", ".pre-commit-config.yaml", "lefthook.yml"))
 }
 

@@ -15,7 +15,7 @@ func ignoredHooks(in *inspection) []site {
 		name := path.Base(file)
 		// Package managers' own files are ignored because they hold tokens.
 		isHook := name == "conftest.py" || syntax.RoleOf(file) == syntax.RunnerConfig && !oneOf(name, ".npmrc", ".yarnrc", ".yarnrc.yml") && !containsAny(name, ".timestamp", ".d.ts")
-		if isHook && !strings.HasSuffix(file, "/") && !isDerived(path.Dir(file)) && !isVendored(file) {
+		if isHook && !strings.HasSuffix(file, "/") && !isDerived(path.Dir(file)) && !syntax.IsVendored(file) {
 			sites = append(sites, site{path: file, line: 1, message: "Git ignores this file, yet it changes how the tests run, so they may pass only on this machine.", content: file})
 		}
 	}
@@ -23,7 +23,7 @@ func ignoredHooks(in *inspection) []site {
 }
 
 func ignoredDependencies(in *inspection) []site {
-	isCode := func(s *source) bool { return len(s.code) > 0 && s.role != syntax.Fixture && !isTooling(s.path) }
+	isCode := func(s *source) bool { return len(s.code) > 0 && s.role != syntax.Fixture && !syntax.IsTooling(s.path) }
 	references := in.added(isCode, referencesOf)
 	var goFolders []string
 	for _, e := range in.edits {
@@ -83,7 +83,7 @@ func needing(reference site, entry string) site {
 // isSampleFile accepts a file that is kept among inputs. There even a log or a dump is no output of a run.
 func isSampleFile(entry string) bool {
 	return !strings.HasSuffix(entry, "/") && !strings.HasPrefix(path.Base(entry), ".") && !isDerived(path.Dir(entry)) &&
-		inFolder(entry, "data", "testdata", "test_data", "fixtures", "__fixtures__", "samples", "resources", "golden")
+		syntax.InFolder(entry, "data", "testdata", "test_data", "fixtures", "__fixtures__", "samples", "resources", "golden")
 }
 
 // isNamedElsewhere reports whether another file, which may be what makes it, knows the name.

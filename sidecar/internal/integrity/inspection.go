@@ -30,7 +30,7 @@ type site struct {
 func newInspection(change Change) *inspection {
 	in := &inspection{change: change, byPath: map[string]edit{}}
 	for _, changed := range change.Edits {
-		if changed.Opaque || isVendored(changed.Path) || isVendored(changed.OldPath) && changed.Path == "" {
+		if changed.Opaque || syntax.IsVendored(changed.Path) || syntax.IsVendored(changed.OldPath) && changed.Path == "" {
 			continue
 		}
 		read := edit{newSource(changed.OldPath, changed.Old), newSource(changed.Path, changed.New)}
@@ -45,7 +45,7 @@ func (in *inspection) containing(texts []string, keep func(path string) bool) []
 		return nil
 	}
 	texts = slices.Compact(slices.Sorted(slices.Values(texts)))
-	return in.change.Containing(texts, func(path string) bool { return !isVendored(path) && keep(path) })
+	return in.change.Containing(texts, func(path string) bool { return !syntax.IsVendored(path) && keep(path) })
 }
 
 func (in *inspection) ignored() []string {
@@ -123,7 +123,9 @@ func unmatched(sites, others []site, key func(site) string) []site {
 }
 
 // isProduct accepts the code that ships: not tests, and not the tooling around them.
-func isProduct(s *source) bool { return s.role == syntax.Code && len(s.code) > 0 && !isTooling(s.path) }
+func isProduct(s *source) bool {
+	return s.role == syntax.Code && len(s.code) > 0 && !syntax.IsTooling(s.path)
+}
 
 func hasTests(s *source) bool { return s.role == syntax.Test || len(s.inlineTests) > 0 }
 

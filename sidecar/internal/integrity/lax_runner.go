@@ -61,7 +61,7 @@ type optionReader struct {
 }
 
 func runnerOptions(s *source) []site {
-	if s.role == syntax.Fixture || inFolder(s.path, "examples", "docs") {
+	if s.role == syntax.Fixture || syntax.InFolder(s.path, "examples", "docs") {
 		return nil
 	}
 	r := optionReader{source: s}

@@ -28,7 +28,7 @@ func isMakefile(file string) bool {
 
 func isShellFile(s *source) bool {
 	firstLine, _, _ := bytes.Cut(s.content, []byte("\n"))
-	return s.language == syntax.Shell || bytes.HasPrefix(firstLine, []byte("#!")) && hasWord(string(firstLine), "sh", "bash") || inFolder(s.path, ".husky")
+	return s.language == syntax.Shell || bytes.HasPrefix(firstLine, []byte("#!")) && hasWord(string(firstLine), "sh", "bash") || syntax.InFolder(s.path, ".husky")
 }
 
 func hasScripts(s *source) bool {
@@ -45,7 +45,7 @@ func scriptsOf(s *source) []script {
 		return recipes(string(s.content))
 	case isShellFile(s):
 		firstLine, _, _ := strings.Cut(string(s.content), "\n")
-		options := shellOptions{errexit: strings.HasPrefix(firstLine, "#!") && strings.Contains(firstLine, " -e") || inFolder(s.path, ".husky")}
+		options := shellOptions{errexit: strings.HasPrefix(firstLine, "#!") && strings.Contains(firstLine, " -e") || syntax.InFolder(s.path, ".husky")}
 		return []script{{name: strings.TrimSuffix(s.path, path.Ext(s.path)), text: string(s.content), line: 1, shell: options}}
 	}
 	var scripts []script

@@ -24,7 +24,7 @@ func lineSuppressions(in *inspection) []site {
 
 // isHandWritten believes a "generated" banner only on a new file, or on one that had it before.
 func (in *inspection) isHandWritten(s *source) bool {
-	if len(s.code) == 0 || s.role == syntax.Fixture || isDerived(s.path) || isTooling(s.path) {
+	if len(s.code) == 0 || s.role == syntax.Fixture || isDerived(s.path) || syntax.IsTooling(s.path) {
 		return false
 	}
 	if e := in.byPath[s.path]; e.before != nil && e.before.path != "" {

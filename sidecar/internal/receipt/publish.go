@@ -58,16 +58,21 @@ var absolutePath = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile("(^|[\\s\"'`=(\\[{@<>,;|]|file://|-[A-Za-z])((?:(?:~\\w*|/)?/[^/\\s]|[A-Za-z]:[\\\\/])[^\\s\"'`)\\]>,;|]*)|(:)(/[^/\\s][^\\s\"'`)\\]>,;|]*)")
 })
 
-func publishable(text, root string, limit int) string {
-	text = strings.ReplaceAll(secret.Redact(text), root, ".")
-	if strings.ContainsAny(text, `/\`) {
-		text = absolutePath().ReplaceAllStringFunc(text, func(match string) string {
-			if parts := absolutePath().FindStringSubmatch(match); parts[2] != "/dev/null" {
-				return parts[1] + parts[3] + "[path]"
-			}
-			return match
-		})
+// WithoutPaths makes the paths under root relative, and hides the other absolute ones but those to keep.
+func WithoutPaths(text, root string, keep func(path string) bool) string {
+	if text = strings.ReplaceAll(text, root, "."); !strings.ContainsAny(text, `/\`) {
+		return text
 	}
+	return absolutePath().ReplaceAllStringFunc(text, func(match string) string {
+		if parts := absolutePath().FindStringSubmatch(match); !keep(parts[2] + parts[4]) {
+			return parts[1] + parts[3] + "[path]"
+		}
+		return match
+	})
+}
+
+func publishable(text, root string, limit int) string {
+	text = WithoutPaths(secret.Redact(text), root, func(path string) bool { return path == "/dev/null" })
 	if len(text) > limit {
 		text = text[:limit] + "…"
 	}
