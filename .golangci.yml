@@ -36,12 +36,14 @@ linters:
           allow: [loopllm/sidecar/internal/document, loopllm/sidecar/internal/process, loopllm/sidecar/internal/textfile]
         evidence:
           list-mode: lax
-          files: ["**/internal/{check,runner,testreport,detect,claim,evaluate,stopping,syntax,integrity,replay,scratch,critic,secret,finding,baseline,receipt,gauge,dag}/**", "!$test"]
+          files: ["**/internal/{check,runner,testreport,detect,claim,evaluate,stopping,syntax,integrity,replay,scratch,critic,secret,finding,baseline,receipt,changeset,coverage,prtext,slop,tested,gauge,dag}/**", "!$test"]
           deny: [{ pkg: loopllm/sidecar, desc: evidence and policy know neither the store nor the layers above }]
           allow:
+            - loopllm/sidecar/internal/changeset
             - loopllm/sidecar/internal/check
             - loopllm/sidecar/internal/config
             - loopllm/sidecar/internal/finding
+            - loopllm/sidecar/internal/integrity
             - loopllm/sidecar/internal/llm
             - loopllm/sidecar/internal/process
             - loopllm/sidecar/internal/replay

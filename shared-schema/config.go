@@ -6,6 +6,37 @@ type Config struct {
 	Rules    map[string]Severity `json:"rules,omitempty" yaml:"rules,omitempty" jsonschema:"A level for any rule whose default does not suit: off, advisory or review."`
 	Signers  []string            `json:"signers,omitempty" yaml:"signers,omitempty" jsonschema:"The ssh-ed25519 public keys whose receipts the gate accepts."`
 	HookWait string              `json:"hook_wait,omitempty" yaml:"hook_wait,omitempty" jsonschema:"How long a stop hook waits for the checks when the agent claims no success. The default is 30s."`
+	Policy   PullPolicy          `json:"policy,omitzero" yaml:"policy,omitempty" jsonschema:"What review-pr asks of a pull request. It needs no approval."`
+}
+
+// PullPolicy is a repository's rules for a pull request.
+type PullPolicy struct {
+	GuardedPaths GuardedPaths `json:"guarded_paths,omitzero" yaml:"guarded_paths,omitempty"`
+	Size         SizeLimit    `json:"size,omitzero" yaml:"size,omitempty"`
+	LinkedIssue  PolicyMode   `json:"linked_issue,omitempty" yaml:"linked_issue,omitempty" jsonschema:"Whether a pull request must refer to an issue."`
+}
+
+// PolicyMode says what a broken rule does to a review.
+type PolicyMode string
+
+// The modes of a policy's rule. One that has settings and no mode is advisory.
+const (
+	ModeOff      PolicyMode = "off"
+	ModeAdvisory PolicyMode = "advisory"
+	ModeBlocking PolicyMode = "blocking"
+)
+
+// GuardedPaths are those that a change should leave alone.
+type GuardedPaths struct {
+	Mode  PolicyMode `json:"mode,omitempty" yaml:"mode,omitempty"`
+	Paths []string   `json:"paths,omitempty" yaml:"paths,omitempty" jsonschema:"Globs or folders, relative to the repository root."`
+}
+
+// SizeLimit bounds a change. Lock files do not count.
+type SizeLimit struct {
+	Mode     PolicyMode `json:"mode,omitempty" yaml:"mode,omitempty"`
+	MaxFiles int        `json:"max_files,omitempty" yaml:"max_files,omitempty"`
+	MaxLines int        `json:"max_lines,omitempty" yaml:"max_lines,omitempty" jsonschema:"Lines added and removed."`
 }
 
 // CheckKind says what counts as evidence that a check passed.

@@ -68,25 +68,33 @@ const (
 
 // CheckResult is the outcome of running one check.
 type CheckResult struct {
-	Name        string      `json:"name"`
-	Status      CheckStatus `json:"status"`
-	Cause       Cause       `json:"cause,omitempty"`
-	Reason      string      `json:"reason,omitempty"`
-	Passed      int         `json:"passed"`
-	Failed      int         `json:"failed"`
-	Skipped     int         `json:"skipped"`
-	Errors      int         `json:"errors,omitempty" jsonschema:"Build, collection and suite errors, which the other counts leave out."`
-	Known       int         `json:"known,omitempty" jsonschema:"How many of the failed tests a person has accepted as known failures."`
-	Failures    []Failure   `json:"failures,omitempty" jsonschema:"The first errors and failing tests. The counts cover them all."`
-	Broken      bool        `json:"broken,omitempty" jsonschema:"A stop hook found that it, or one of its tests, passed before the agent's turn."`
-	Reused      bool        `json:"reused,omitempty" jsonschema:"This is an earlier pass on the same tree."`
-	Run         string      `json:"run,omitempty"`
-	Source      string      `json:"source,omitempty" jsonschema:"Where the test results were read from."`
-	ExitCode    int         `json:"exit_code"`
-	OutputLines int         `json:"output_lines,omitempty" jsonschema:"How much a check printed that failed without running a test. Less is progress."`
-	DurationMS  int64       `json:"duration_ms"`
-	LogDigest   string      `json:"log_digest,omitempty" jsonschema:"sha256: and the digest of that file."`
-	Log         string      `json:"log,omitempty" jsonschema:"The file that holds the check's output."`
+	Name        string            `json:"name"`
+	Status      CheckStatus       `json:"status"`
+	Cause       Cause             `json:"cause,omitempty"`
+	Reason      string            `json:"reason,omitempty"`
+	Passed      int               `json:"passed"`
+	Failed      int               `json:"failed"`
+	Skipped     int               `json:"skipped"`
+	Errors      int               `json:"errors,omitempty" jsonschema:"Build, collection and suite errors, which the other counts leave out."`
+	Known       int               `json:"known,omitempty" jsonschema:"How many of the failed tests a person has accepted as known failures."`
+	Failures    []Failure         `json:"failures,omitempty" jsonschema:"The first errors and failing tests. The counts cover them all."`
+	Broken      bool              `json:"broken,omitempty" jsonschema:"A stop hook found that it, or one of its tests, passed before the agent's turn."`
+	Reused      bool              `json:"reused,omitempty" jsonschema:"This is an earlier pass on the same tree."`
+	Run         string            `json:"run,omitempty"`
+	Source      string            `json:"source,omitempty" jsonschema:"Where the test results were read from."`
+	ExitCode    int               `json:"exit_code"`
+	OutputLines int               `json:"output_lines,omitempty" jsonschema:"How much a check printed that failed without running a test. Less is progress."`
+	DurationMS  int64             `json:"duration_ms"`
+	LogDigest   string            `json:"log_digest,omitempty" jsonschema:"sha256: and the digest of that file."`
+	Log         string            `json:"log,omitempty" jsonschema:"The file that holds the check's output."`
+	Profiles    []CoverageProfile `json:"profiles,omitempty" jsonschema:"The coverage profiles that this run wrote."`
+}
+
+// CoverageProfile is a file as a check left it.
+type CoverageProfile struct {
+	Path  string `json:"path" jsonschema:"From the root, if it lies there."`
+	Dir   string `json:"dir,omitempty" jsonschema:"The check's folder."`
+	Stamp string `json:"stamp" jsonschema:"Its size and time, by which a later write shows."`
 }
 
 // Failure is a failing test, or an error that kept tests from running.

@@ -25,6 +25,8 @@ const commands = [
   { line: "resume", exit: 0, schema: readSchema("HookState") },
   { line: "audit", exit: 0, schema: readSchema("Audit") },
   { line: "audit-gate --since HEAD --require-verified", exit: 1, schema: readSchema("Gate") },
+  { line: "review-pr --title Tidy --linked-issue 1", exit: 0, schema: readSchema("PullReview") },
+  { line: "draft-pr", exit: 0, schema: readSchema("PullDraft") },
   { line: "recall lint --file a.go", exit: 0, schema: readSchema("Recalled") },
   { line: "plans", exit: 0, schema: readSchema("PlanCards") },
   { line: "tools", exit: 0, schema: readSchema("ToolList") },

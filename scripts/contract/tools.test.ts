@@ -34,6 +34,7 @@ async function finishedPlan() {
 const ownValues = [
   [/_dag_merge$/, finishedPlan],
   [/_dag_|_plan_(?!tasks)/, realPlan],
+  [/_(review|draft)_pr$/, () => ({ base: "HEAD", only: "verification,branch,policy", template: "" })],
   [/_elicitation_(answer|finish)$/, () => agent.call("loopllm_elicitation_start", { prompt: sampleText })],
   [/_feedback$/, () => agent.call("loopllm_intercept", { prompt: sampleText })],
   [/_show_task$/, () => agent.call("loopllm_refine", { prompt: sampleText, provider: "mock" })],

@@ -23,7 +23,9 @@ type area struct {
 	enums [][]any
 }
 
-func areas() []area { return []area{verdicts(), loops(), hosts(), editor(), library(), prompts(), refinement(), plans(), triage()} }
+func areas() []area {
+	return []area{verdicts(), loops(), hosts(), editor(), library(), prompts(), refinement(), plans(), triage(), pullRequests()}
+}
 
 func enums() map[reflect.Type]*jsonschema.Schema {
 	schemas := map[reflect.Type]*jsonschema.Schema{}

@@ -85,6 +85,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.scoreCommand(), a.refineCommand(), a.runCommand(), a.tasksCommand(), a.plansCommand(), a.toolsCommand(),
 		a.checkIssueCommand(),
 		a.auditCommand(), a.gateCommand(),
+		a.reviewCommand(), a.draftCommand(),
 		a.installCommand(), a.uninstallCommand(), a.doctorCommand(),
 		a.migrateCommand(),
 		a.hookCommand(), a.pauseCommand(), a.resumeCommand(),

@@ -52,6 +52,9 @@ func parse(raw []byte) (*schema.Config, *yaml.Node, error) {
 	if _, err := HookWait(config); err != nil {
 		return nil, nil, lineError(cmp.Or(field(document.Content[0], "hook_wait"), &document), err.Error())
 	}
+	if err := settlePolicy(&config.Policy, &document); err != nil {
+		return nil, nil, err
+	}
 	return config, &document, validate(config.Checks, &document)
 }
 
@@ -214,13 +217,20 @@ func validate(checks []schema.Check, document *yaml.Node) error {
 	return nil
 }
 
+func globProblem(pattern string) string {
+	if !doublestar.ValidatePattern(pattern) || strings.HasPrefix(pattern, "!") || !filepath.IsLocal(pattern) {
+		return fmt.Sprintf("%q is not a glob inside the repository; negation is not supported", pattern)
+	}
+	return ""
+}
+
 func checkProblem(check schema.Check) (key, problem string) {
 	if _, err := Timeout(check); err != nil {
 		return "timeout", err.Error()
 	}
 	for _, pattern := range check.Paths {
-		if !doublestar.ValidatePattern(pattern) || strings.HasPrefix(pattern, "!") || !filepath.IsLocal(pattern) {
-			return "paths", fmt.Sprintf("%q is not a glob inside the repository; negation is not supported", pattern)
+		if problem := globProblem(pattern); problem != "" {
+			return "paths", problem
 		}
 	}
 	for name := range check.Env {

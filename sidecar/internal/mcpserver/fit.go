@@ -79,7 +79,7 @@ func (r room) results(all []schema.CheckResult) []schema.CheckResult {
 	for i := range results {
 		result := &results[i]
 		result.Name, result.Reason, result.Run, result.Source = r.clip(result.Name), r.clip(result.Reason), r.clip(result.Run), ""
-		result.LogDigest = ""
+		result.LogDigest, result.Profiles = "", nil
 		if result.Status == schema.CheckPassed {
 			result.Run, result.Log = "", ""
 		}

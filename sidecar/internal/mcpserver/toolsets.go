@@ -20,6 +20,7 @@ func toolsets() []toolset {
 		{"learning", learningTools},
 		{"prompt", promptTools},
 		{"elicit", elicitTools},
+		{"pr", prTools},
 		{"refine", refineTools},
 		{"pr", triageTools},
 	}

@@ -8,12 +8,22 @@ import (
 
 // holdClaim holds what the agent said against the run.
 func (v *verification) holdClaim(gathered evidence) ([]schema.Finding, []schema.NotChecked) {
-	results := gathered.run.Results
-	if v.request.Claim == "" || len(results) == 0 {
+	contradicted, unchecked := v.policy.Hold(v.request.Claim, gathered.run.Results)
+	findings := make([]schema.Finding, len(contradicted))
+	for i, each := range contradicted {
+		findings[i] = finding.New(schema.RuleFalseClaim, gathered.plan.snapshot.Tree+each.Claim, "", 0,
+			each.Message+" That contradicts the claim: "+each.Claim, "Say only what the checks show.")
+	}
+	return findings, unchecked
+}
+
+// Hold holds a text against the results of these checks. It records nothing.
+func (p Policy) Hold(text string, results []schema.CheckResult) ([]claim.Contradiction, []schema.NotChecked) {
+	if text == "" || len(results) == 0 {
 		return nil, nil
 	}
-	known := claim.Evidence{Checks: results, Kinds: map[string]schema.CheckKind{}, SomeSkipped: len(gathered.plan.unaffected) > 0}
-	for _, each := range v.policy.Checks {
+	known := claim.Evidence{Checks: results, Kinds: map[string]schema.CheckKind{}, SomeSkipped: len(results) < len(p.Checks)}
+	for _, each := range p.Checks {
 		known.Kinds[each.Name] = each.Kind
 	}
 	for _, result := range results {
@@ -28,11 +38,5 @@ func (v *verification) holdClaim(gathered evidence) ([]schema.Finding, []schema.
 			}
 		}
 	}
-	contradicted, unchecked := claim.Hold(v.request.Claim, known)
-	findings := make([]schema.Finding, len(contradicted))
-	for i, each := range contradicted {
-		findings[i] = finding.New(schema.RuleFalseClaim, gathered.plan.snapshot.Tree+each.Claim, "", 0,
-			each.Message+" That contradicts the claim: "+each.Claim, "Say only what the checks show.")
-	}
-	return findings, unchecked
+	return claim.Hold(text, known)
 }

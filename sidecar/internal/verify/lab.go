@@ -16,6 +16,7 @@ import (
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/baseline"
 	"loopllm/sidecar/internal/check"
+	"loopllm/sidecar/internal/coverage"
 	"loopllm/sidecar/internal/git"
 	"loopllm/sidecar/internal/project"
 	"loopllm/sidecar/internal/scratch"
@@ -77,7 +78,10 @@ func (l lab) try(ctx context.Context, trial baseline.Trial) (check.Outcome, erro
 	defer func() { _ = clean() }() // the next run reports what cannot be removed
 	if trial.Tree == "" {
 		job.Sibling = l.ws.Repo.MainRoot()
-		return check.Run(ctx, job)
+		written := coverage.Watch(l.ws.Root, trial.Check)
+		outcome, err := check.Run(ctx, job)
+		outcome.Profiles = written()
+		return outcome, err
 	}
 	unproven, err := l.moveToCheckout(ctx, &job, trial, checkouts)
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/baseline"
@@ -52,4 +53,16 @@ func (v *verification) passes(plan plan, run store.Run, firsts []check.Outcome) 
 		passes = append(passes, pass)
 	}
 	return passes, nil
+}
+
+func passedWhole(run store.Run) bool {
+	return len(run.Moving) == 0 && !slices.ContainsFunc(run.Results, func(result schema.CheckResult) bool { return result.Status != schema.CheckPassed })
+}
+
+func reused(run store.Run) store.Run {
+	run.Rewritten = nil
+	for i := range run.Results {
+		run.Results[i].Reused = true
+	}
+	return run
 }

@@ -140,8 +140,12 @@ func (v *verification) shareOrRun(ctx context.Context, afterRun int64) (evidence
 	if err != nil {
 		return evidence{}, err
 	}
-	if last.Number > afterRun && last.Tree == plan.snapshot.Tree && last.ChecksDigest == v.runDigest(plan) {
-		return evidence{plan: plan, run: last}, nil
+	if last.Tree == plan.snapshot.Tree && last.ChecksDigest == v.runDigest(plan) {
+		if last.Number > afterRun {
+			return evidence{plan: plan, run: last}, nil
+		} else if v.request.ReuseTrials && passedWhole(last) {
+			return evidence{plan: plan, run: reused(last)}, nil
+		}
 	}
 	return v.runUntilSettled(ctx, plan)
 }

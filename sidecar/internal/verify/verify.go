@@ -35,6 +35,8 @@ type Request struct {
 	Only []string
 	// Reuse takes a check's last pass on the same tree in place of a run.
 	Reuse bool
+	// ReuseTrials also takes the last run's replays and trials on the base, if it passed on this tree against the same bases.
+	ReuseTrials bool
 	// Claim is what the agent says of its work. It can only lower the verdict.
 	Claim string
 	// Goal and Criteria tell the critic what the change is for.

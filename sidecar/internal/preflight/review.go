@@ -1,0 +1,146 @@
+// Package preflight looks at a branch before it is pushed: it reviews it, and drafts its pull request.
+package preflight
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	schema "loopllm/shared-schema"
+	"loopllm/sidecar/internal/changeset"
+	"loopllm/sidecar/internal/verify"
+	"loopllm/sidecar/internal/workspace"
+)
+
+// MaxTextBytes bounds the title, the body and the planned commits together.
+const MaxTextBytes = 256 << 10
+
+// review is what the sections look at.
+type review struct {
+	*subject
+	args    schema.ReviewArgs
+	changed []*changeset.File
+	// verdict is nil if this tree has none.
+	verdict func() (*schema.Verdict, error)
+}
+
+// Review reports on the change from the merge-base to the working tree. How says how to get the verdict.
+func Review(ctx context.Context, ws *workspace.Workspace, args schema.ReviewArgs, how verify.Request) (schema.PullReview, error) {
+	chosen, err := chooseSections(args.Only)
+	if err = cmp.Or(err, validate(args.LinkedIssue, append([]string{args.Title, bodyOf(args)}, args.Commits...)...)); err != nil {
+		return schema.PullReview{}, err
+	}
+	from, err := findFork(ctx, ws, args.Base)
+	if err != nil {
+		return schema.PullReview{}, err
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	var verifying sync.WaitGroup
+	defer verifying.Wait()
+	defer cancel()
+
+	runsChecks := slices.ContainsFunc(chosen, func(each section) bool { return each.name == verificationSection })
+	run := sync.OnceValues(func() (*schema.Verdict, error) {
+		how.Reuse, how.ReuseTrials = true, true
+		if !how.Critic.Required() {
+			how.Critic = verify.Critic{} // a review stays off the network, unless there can be no pass without it
+		}
+		verdict, err := verify.Run(ctx, ws, how)
+		if err != nil {
+			return nil, err
+		}
+		return &verdict, nil
+	})
+	if runsChecks {
+		verifying.Go(func() { _, _ = run() }) // its section reports the error
+	}
+	tree, err := verify.Tree(ctx, ws)
+	if err != nil {
+		return schema.PullReview{}, err
+	}
+	r := &review{subject: from.subjectAt(ctx, tree), args: args, verdict: run}
+	if !runsChecks {
+		r.verdict = sync.OnceValues(func() (*schema.Verdict, error) { return r.lastVerdict(ctx) })
+		return r.report(ctx, chosen)
+	}
+	report, err := r.report(ctx, chosen)
+	verdict, unfinished := run()
+	switch {
+	case errors.Is(unfinished, verify.ErrAskCaller):
+		return schema.PullReview{}, unfinished
+	case verdict != nil && verdict.Tree != tree: // a formatter among the checks has rewritten files
+		r.subject = from.subjectAt(ctx, verdict.Tree)
+		return r.report(ctx, chosen)
+	}
+	report.StillRunning = errors.Is(unfinished, verify.ErrStillRunning)
+	return report, err
+}
+
+func bodyOf(args schema.ReviewArgs) string { return *cmp.Or(args.Body, new("")) }
+
+func validate(issue int, texts ...string) error {
+	switch all := strings.Join(texts, ""); {
+	case issue < 0:
+		return errors.New("the linked issue must be a positive number")
+	case len(all) > MaxTextBytes:
+		return fmt.Errorf("the title, body and commit messages are over %d KiB together", MaxTextBytes>>10)
+	case strings.ContainsRune(all, 0):
+		return errors.New("the text has NUL bytes: it is not text, or it is UTF-16 without a byte order mark")
+	}
+	return nil
+}
+
+// lastVerdict runs nothing.
+func (s *subject) lastVerdict(ctx context.Context) (*schema.Verdict, error) {
+	policy, err := verify.ReadPolicy(ctx, s.ws.Place)
+	if err != nil {
+		return nil, err
+	}
+	status, err := verify.StatusOn(ctx, s.ws, policy, s.tree)
+	if !status.Fresh {
+		return nil, err
+	}
+	return status.Verdict, err
+}
+
+func (r *review) report(ctx context.Context, chosen []section) (report schema.PullReview, err error) {
+	if r.changed, err = r.files(); err != nil {
+		return report, err
+	}
+	report = schema.PullReview{Base: r.base.Name, MergeBase: r.mergeBase, Tree: r.tree, Sections: make([]schema.ReviewSection, len(chosen))}
+	var all sync.WaitGroup
+	for i, each := range chosen {
+		all.Go(func() { report.Sections[i] = each.run(ctx, r) })
+	}
+	all.Wait()
+	report.Fixes = fixesFor(report.Sections)
+	report.OverallStatus, report.Summary = conclude(report.Sections)
+	r.redact(&report)
+	return report, ctx.Err()
+}
+
+func conclude(sections []schema.ReviewSection) (schema.ReviewStatus, string) {
+	names := map[schema.ReviewStatus][]string{}
+	for _, each := range sections {
+		names[each.Status] = append(names[each.Status], each.Name)
+	}
+	overall := schema.ReviewPass
+	var parts []string
+	for _, each := range []struct {
+		status schema.ReviewStatus
+		label  string
+	}{{schema.ReviewFail, "Failed"}, {schema.ReviewWarn, "Warned"}, {schema.ReviewPass, "Passed"}, {schema.ReviewSkipped, "Skipped"}} {
+		if len(names[each.status]) == 0 {
+			continue
+		}
+		if len(parts) == 0 && each.status != schema.ReviewSkipped {
+			overall = each.status
+		}
+		parts = append(parts, each.label+": "+strings.Join(names[each.status], ", ")+".")
+	}
+	return overall, strings.Join(parts, " ")
+}

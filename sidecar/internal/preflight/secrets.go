@@ -1,0 +1,149 @@
+package preflight
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	schema "loopllm/shared-schema"
+	"loopllm/sidecar/internal/changeset"
+	"loopllm/sidecar/internal/check"
+	"loopllm/sidecar/internal/git"
+	"loopllm/sidecar/internal/secret"
+	"loopllm/sidecar/internal/syntax"
+	"loopllm/sidecar/internal/textfile"
+	"loopllm/sidecar/internal/verify"
+)
+
+// leak is a secret and where it is: in a file of the tree, in a commit's diff, or both.
+type leak struct {
+	secret.Leak
+	path, commit string
+	inTree       bool
+}
+
+// leaks are those that a push would publish. The scanner keeps the rules that it has compiled.
+type leaks struct {
+	found   []leak
+	scanner *secret.Scanner
+}
+
+func (s *subject) findLeaks(ctx context.Context) (leaks, error) {
+	l := leaks{scanner: &secret.Scanner{}}
+	files, err := s.files()
+	if err != nil {
+		return l, err
+	}
+	places, byPath := map[[2]string]int{}, map[string]*changeset.File{}
+	for _, f := range files {
+		byPath[f.Name] = f
+	}
+	scan := func(path, commit, text string, firstLine int) {
+		for _, each := range l.scanner.Scan(path, text) {
+			key := [2]string{path, each.Value}
+			at, known := places[key]
+			switch {
+			case known:
+				l.found[at].commit = cmp.Or(l.found[at].commit, commit)
+			case byPath[path] != nil && bytes.Contains(byPath[path].Old, []byte(each.Value)): // the base has it, so it is not this branch's doing
+			default:
+				each.Line += firstLine - 1
+				places[key], l.found = len(l.found), append(l.found, leak{each, path, commit, commit == ""})
+			}
+		}
+	}
+	for _, f := range files {
+		for _, hunk := range f.Hunks {
+			if end := hunk.Line - 1 + hunk.Added; hunk.Added > 0 && end <= len(f.After.Lines) {
+				scan(f.Path, "", strings.Join(f.After.Lines[hunk.Line-1:end], "\n"), hunk.Line)
+			}
+		}
+		// Git takes UTF-16, and any file with a NUL, for binary.
+		if len(f.After.Lines) == 0 && len(f.New) > 0 && !bytes.Equal(f.Old, f.New) {
+			text, _ := textfile.Decode(f.New) // it replaces what it cannot read
+			scan(f.Path, "", string(text), 1)
+		}
+	}
+	commits, err := s.commits()
+	if err != nil {
+		return l, err
+	}
+	ids := make([]string, len(commits))
+	for i, commit := range commits {
+		ids[i] = commit.ID
+		scan("", commit.ID, commit.Text, 1)
+	}
+	err = s.objects.EachCommitHunk(ctx, ids, func(hunk git.Hunk) { scan(hunk.Path, hunk.Commit, hunk.Text, hunk.Line) })
+	return l, err
+}
+
+func secrets(_ context.Context, r *review) (schema.ReviewSection, error) {
+	all, err := r.leaks()
+	if err != nil {
+		return schema.ReviewSection{}, err
+	}
+	var found findings
+	for _, each := range all.found {
+		found = append(found, each.finding())
+	}
+	for _, each := range all.scanner.Scan("", r.givenText()) {
+		found.add(leak{Leak: each}.severity(), each.Rule, "", "The title, the body or a planned commit holds what looks like a secret.", "Take the secret out of the text.")
+	}
+	var unread []string
+	for _, f := range r.changed {
+		if f.Opaque && f.Path != "" {
+			unread = append(unread, f.Path)
+		}
+		holdsSome := len(f.After.Lines) == 0 && len(f.New) > 0 || secret.IsFile(f.Path) && secret.Redact(string(f.New)) != string(f.New)
+		if f.OldPath == "" && f.Kind != changeset.Fixture && secret.IsFile(f.Path) && holdsSome &&
+			!slices.ContainsFunc(found, func(other schema.ReviewFinding) bool { return other.Path == f.Path }) {
+			found.add(schema.ReviewWarning, "credentials-file", f.Path, "Files of this name hold credentials.", "Keep the file out of git, and commit an example in its place.")
+		}
+	}
+	if len(unread) > 0 {
+		found.add(schema.ReviewNote, "not_scanned", "", fmt.Sprintf("Not scanned, being a link, a submodule or over %d MiB: %s.", git.MaxFileBytes>>20, verify.Some(unread)), "")
+	}
+	commits, err := r.commits()
+	if len(commits) == maxCommits {
+		found.add(schema.ReviewWarning, "not_scanned", "", fmt.Sprintf("Only the newest %d commits were scanned.", maxCommits), "Scan the older commits with another tool, or name a nearer base.")
+	}
+	return schema.ReviewSection{Reason: fmt.Sprintf("Scanned %s and %s.", check.Count(len(r.changed), "file"), check.Count(len(commits), "commit")), Findings: found}, err
+}
+
+// severity allows for the keys and passwords that tests and pages make up. A vendor's token is one anywhere.
+func (l leak) severity() schema.ReviewSeverity {
+	role := syntax.RoleOf(l.path)
+	sample := role == syntax.Test || role == syntax.TestSupport || role == syntax.Fixture || changeset.IsDocs(l.path) ||
+		changeset.ContainsAny(strings.ToLower(l.path), "example", "sample")
+	switch {
+	case !l.Certain && (sample || l.Allowed):
+		return schema.ReviewNote
+	case !l.Certain || l.Allowed || sample && (l.Rule == secret.RuleGeneric || l.Rule == secret.RulePrivateKey && role != syntax.Other):
+		return schema.ReviewWarning
+	}
+	return schema.ReviewFailure
+}
+
+func (l leak) finding() schema.ReviewFinding {
+	found := schema.ReviewFinding{
+		Rule: l.Rule, Severity: l.severity(), Path: l.path, Line: l.Line,
+		Fix: "Take the secret out of the files and rewrite the commits that hold it. If it was ever pushed, revoke it.",
+	}
+	switch {
+	case l.path == "":
+		found.Line, found.Message = 0, fmt.Sprintf("The message of commit %.10s holds what looks like a secret.", l.commit)
+	case !l.inTree:
+		found.Message = fmt.Sprintf("Commit %.10s added what looks like a secret. It is gone from this file, but a push would publish it.", l.commit)
+	case l.commit != "":
+		found.Message = fmt.Sprintf("This looks like a secret, and commit %.10s has it.", l.commit)
+	default:
+		found.Message, found.Fix = "This looks like a secret. It is not committed yet.", "Take the secret out of the file, and read it from the environment."
+	}
+	if l.Allowed {
+		found.Message += " Its line is marked as allowed."
+	}
+	return found
+}

@@ -1,0 +1,106 @@
+package slop
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"loopllm/sidecar/internal/changeset"
+	"loopllm/sidecar/internal/integrity"
+	"loopllm/sidecar/internal/syntax"
+)
+
+func conflictMarkers(files []*changeset.File) (sites []site) {
+	for _, f := range files {
+		if f.Kind == changeset.Fixture || f.Kind == changeset.Vendored {
+			continue
+		}
+		for number, line := range f.After.ChangedLines() {
+			if !strings.HasPrefix(line, "<<<<<<< ") && !strings.HasPrefix(line, ">>>>>>> ") || isQuoted(f, number) {
+				continue
+			}
+			sites = append(sites, site{f.Path, number, "A merge left its conflict marker here."})
+			break
+		}
+	}
+	return sites
+}
+
+// isQuoted accepts an example in a page's code block, and a string in a test.
+func isQuoted(f *changeset.File, line int) bool {
+	if f.Kind == changeset.Docs {
+		fences := 0
+		for _, earlier := range f.After.Lines[:line] {
+			if earlier = strings.TrimSpace(earlier); strings.HasPrefix(earlier, "```") || strings.HasPrefix(earlier, "~~~") {
+				fences++
+			}
+		}
+		return fences%2 == 1
+	}
+	return f.After.Language != "" && slices.ContainsFunc(slices.Concat(f.After.Code(), f.After.InlineTests()), func(token syntax.Token) bool {
+		return token.Kind == syntax.String && token.Line < line && line <= token.Line+strings.Count(token.Text, "\n")
+	})
+}
+
+func placeholders(files []*changeset.File) (sites []site) {
+	var suspects []syntax.Edit
+	for _, f := range files {
+		// The rule reads whole files, which is slow, so it gets only those that could matter.
+		if f.Kind == changeset.Source && (admits(f.After) || admits(f.Before)) {
+			suspects = append(suspects, f.Edit)
+			sites = append(sites, elisions(f)...)
+		}
+	}
+	for _, hit := range integrity.Inspect(integrity.Change{Edits: suspects}, func(rule string) bool { return rule == "placeholder" }) {
+		sites = append(sites, site{hit.Path, hit.Line, hit.Message})
+	}
+	return sites
+}
+
+func admits(v *changeset.Version) bool {
+	for _, line := range v.ChangedLines() {
+		if changeset.ContainsAny(strings.ToLower(line), "todo", "fixme", "xxx", "wip", "tbd", "implement", "stub", "placeholder",
+			"for now", "hardcoded", "hard-coded", "canned", "dummy", " code", "rest of", " here") {
+			return true
+		}
+	}
+	return false
+}
+
+// elisions finds the comments that a model writes in place of code.
+func elisions(f *changeset.File) (sites []site) {
+	for _, comment := range f.After.Comments() {
+		text := strings.ToLower(strings.Trim(comment.Text, "/#* \t\r"))
+		bare := strings.Trim(text, ".…() ")
+		elides := bare != text && changeset.ContainsAny(bare, "existing code", "rest of the", "rest of code", "code unchanged", "previous code") &&
+			(strings.HasPrefix(text, "...") || strings.HasPrefix(text, "…"))
+		invites := slices.Contains([]string{"your code here", "your code goes here", "add your code here", "implementation goes here", "add logic here"}, bare)
+		if f.After.Changed(comment.Line) && len(text) < 80 && (elides || invites) {
+			sites = append(sites, site{f.Path, comment.Line, "A comment stands where code should be."})
+		}
+	}
+	return sites
+}
+
+func strayFiles(files []*changeset.File) (sites []site) {
+	folders := map[string]bool{}
+	for _, f := range files {
+		if f.OldPath != "" || f.Kind == changeset.Fixture || syntax.InFolder(f.Path, "test", "tests", "vendor") {
+			continue
+		}
+		name, where := path.Base(f.Path), f.Path
+		stray := slices.Contains([]string{".orig", ".rej", ".bak", ".swp", ".swo", ".pyc"}, path.Ext(name)) || strings.HasSuffix(name, "~") ||
+			slices.Contains([]string{".DS_Store", "Thumbs.db", "npm-debug.log", "yarn-error.log", "debug.log", "nohup.out"}, name)
+		for _, folder := range []string{"node_modules", "__pycache__", ".venv", ".pytest_cache"} {
+			if syntax.InFolder(f.Path, folder) {
+				stray, where = true, f.Path[:strings.Index(f.Path, folder+"/")]+folder
+				break
+			}
+		}
+		if stray && !folders[where] {
+			folders[where] = true
+			sites = append(sites, site{where, 0, "An editor, a merge or a tool left this behind."})
+		}
+	}
+	return sites
+}
