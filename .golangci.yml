@@ -31,7 +31,7 @@ linters:
           deny: [{ pkg: loopllm/sidecar, desc: wire types depend on nothing }]
         ground:
           list-mode: lax
-          files: ["**/internal/{git,store,config,project,process,textfile,llm,document,plain,forge,loopback}/**", "!$test"]
+          files: ["**/internal/{git,store,config,project,process,textfile,llm,document,plain,forge,loopback,arguments}/**", "!$test"]
           deny: [{ pkg: loopllm/sidecar, desc: ground packages know no verdict rules }]
           allow: [loopllm/sidecar/internal/document, loopllm/sidecar/internal/process, loopllm/sidecar/internal/textfile]
         evidence:
@@ -90,6 +90,7 @@ linters:
             - { pkg: loopllm/sidecar, desc: front ends call use cases and hold no rules }
             - { pkg: os/exec, desc: front ends start no process }
           allow:
+            - loopllm/sidecar/internal/arguments
             - loopllm/sidecar/internal/audit
             - loopllm/sidecar/internal/board
             - loopllm/sidecar/internal/broker

@@ -30,6 +30,9 @@ func NewDrafts(root string, args schema.LoopStartArgs) (*Drafts, error) {
 // ID is the loop's session id.
 func (d *Drafts) ID() string { return d.loop.ID }
 
+// Threshold is the score that passes.
+func (d *Drafts) Threshold() float64 { return d.loop.Threshold }
+
 // Record opens the loop in a store, before its first step. End closes it, as any other.
 func (d *Drafts) Record(ctx context.Context, db *store.Store) error {
 	if _, err := makePlan(ctx, db, &d.loop, d.cost); err != nil {

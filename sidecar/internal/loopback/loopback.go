@@ -18,15 +18,26 @@ import (
 
 // Listen takes a port of 127.0.0.1. Port 0 takes any that is free.
 func Listen(ctx context.Context, port int) (net.Listener, error) {
+	return ListenOn(ctx, "127.0.0.1", port)
+}
+
+// ListenOn is Listen on an address of the user's choosing.
+func ListenOn(ctx context.Context, host string, port int) (net.Listener, error) {
+	if host = strings.Trim(host, "[]"); host == "" {
+		return nil, errors.New("the host is empty") // it would mean every address
+	}
 	if port < 0 || port > 65535 {
 		return nil, fmt.Errorf("the port %d is not between 0 and 65535", port)
 	}
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(port)))
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", net.JoinHostPort(host, strconv.Itoa(port)))
 	if err != nil {
-		return nil, fmt.Errorf("cannot listen on port %d; name another with --port: %w", port, err)
+		return nil, fmt.Errorf("cannot listen on port %d of %s; if it is taken, name another with --port: %w", port, host, err)
 	}
 	return listener, nil
 }
+
+// IsExposed reports whether other machines can connect.
+func IsExposed(listener net.Listener) bool { return !isLoopback(listener.Addr().String()) }
 
 // Serve answers requests until ctx ends, which also ends their contexts.
 func Serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
@@ -53,6 +64,10 @@ func Serve(ctx context.Context, listener net.Listener, handler http.Handler) err
 type Guard struct {
 	// Token must come as a bearer token.
 	Token string
+	// Open lets requests in without the token.
+	Open bool
+	// AnyHost is for an exposed server, which is known by names that it cannot list. It leans on the token.
+	AnyHost bool
 	// MaxBodyBytes is where reading a body fails, with an *http.MaxBytesError.
 	MaxBodyBytes int64
 	// Refuse writes a refusal. Default: http.Error.
@@ -69,11 +84,11 @@ func (g Guard) Wrap(next http.Handler) http.Handler {
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		w.Header().Set("Cache-Control", "no-store")
 		switch {
-		case !isLoopback(r.Host):
+		case !g.AnyHost && !isLoopback(r.Host):
 			refuse(w, "the Host header must be localhost or a loopback address", http.StatusForbidden)
 		case !isSameOrigin(r):
 			refuse(w, "requests from another origin are refused", http.StatusForbidden)
-		case !g.admits(r.Header.Get("Authorization")):
+		case !g.Open && !g.admits(r.Header.Get("Authorization")):
 			w.Header().Set("WWW-Authenticate", `Bearer realm="loopllm"`)
 			refuse(w, "send this server's token in the header Authorization: Bearer TOKEN", http.StatusUnauthorized)
 		case r.ContentLength > g.MaxBodyBytes:

@@ -26,9 +26,18 @@ func LoadToken(path string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("cannot get the token in %s: %w", path, err)
 	}
-	token := strings.TrimSpace(string(text))
+	token, err := ParseToken(string(text))
+	if err != nil {
+		return "", fmt.Errorf("%s %w; remove it to get a new token", path, err)
+	}
+	return token, nil
+}
+
+// ParseToken refuses a token that is easy to guess or cannot go in a header.
+func ParseToken(text string) (string, error) {
+	token := strings.TrimSpace(text)
 	if len(token) < minTokenBytes || strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }) {
-		return "", fmt.Errorf("%s must hold one word of at least %d ASCII characters; remove it to get a new token", path, minTokenBytes)
+		return "", fmt.Errorf("must hold one word of at least %d ASCII characters", minTokenBytes)
 	}
 	return token, nil
 }

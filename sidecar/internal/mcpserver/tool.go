@@ -4,15 +4,12 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"maps"
-	"sync"
 
-	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	schema "loopllm/shared-schema"
+	"loopllm/sidecar/internal/arguments"
 )
 
 // tool is one row of the table. The SDK's typed helper is not used, because it
@@ -38,25 +35,14 @@ const (
 )
 
 func define[In, Out any](name string, access access, description string, run func(context.Context, *call, In) (Out, error)) tool {
-	input := schema.Of[In]()
-	validator := sync.OnceValues(func() (*jsonschema.Resolved, error) {
-		var parsed jsonschema.Schema
-		if err := json.Unmarshal(input, &parsed); err != nil {
-			return nil, err
-		}
-		return parsed.Resolve(nil)
-	})
+	input, decode := schema.Of[In](), arguments.Decoder[In]()
 	return tool{
 		definition: &mcp.Tool{
 			Name: "loopllm_" + name, Description: description, InputSchema: input, OutputSchema: schema.Of[Out](),
 			Annotations: &mcp.ToolAnnotations{ReadOnlyHint: bool(access), DestructiveHint: new(false), OpenWorldHint: new(false)},
 		},
 		run: func(ctx context.Context, c *call) ([]byte, error) {
-			resolved, err := validator()
-			if err != nil {
-				return nil, err
-			}
-			args, err := decode[In](resolved, c.request.Params.Arguments)
+			args, err := decode(c.request.Params.Arguments)
 			if err != nil {
 				return nil, fmt.Errorf("invalid arguments: %.500s", err.Error())
 			}
@@ -99,22 +85,6 @@ func (t tool) text(result []byte) string {
 func (t tool) alwaysLoaded() tool {
 	t.definition.Meta = mcp.Meta{"anthropic/alwaysLoad": true}
 	return t.byDefault()
-}
-
-func decode[In any](validator *jsonschema.Resolved, raw json.RawMessage) (args In, err error) {
-	fields := map[string]any{}
-	if len(raw) > 0 {
-		if err := json.Unmarshal(raw, &fields); err != nil {
-			return args, errors.New("they must be a JSON object")
-		}
-	}
-	// Models send null for an option that they mean to leave out.
-	maps.DeleteFunc(fields, func(_ string, value any) bool { return value == nil })
-	if err := validator.Validate(fields); err != nil || len(fields) == 0 {
-		return args, err
-	}
-	err = json.Unmarshal(raw, &args)
-	return args, err
 }
 
 func encode[Out any](result Out) ([]byte, error) {

@@ -116,8 +116,14 @@ func Bars(d schema.Dimensions) schema.DimensionBars {
 	}
 }
 
+// Plain is Score outside any project: with the default weights, and no path looked up.
+func Plain(text string) (schema.PromptScore, error) {
+	text, err := admit(text)
+	return gauge.Score(text, gauge.DefaultWeights(), nil), err
+}
+
 // Classify gives a prompt's task type.
 func Classify(text string) (schema.Classified, error) {
-	text, err := admit(text)
-	return schema.Classified{TaskType: gauge.Score(text, gauge.DefaultWeights(), nil).TaskType}, err
+	scored, err := Plain(text)
+	return schema.Classified{TaskType: scored.TaskType}, err
 }
