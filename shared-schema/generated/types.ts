@@ -108,6 +108,38 @@ export interface Board {
   plans: PlanCard[];
 }
 
+export interface Boundary {
+  path: string;
+  line: number;
+  /** limit, empty, null or index. */
+  kind: string;
+  hint: string;
+}
+
+export interface BranchState {
+  /** Empty if HEAD is detached. */
+  name: string;
+  base: string;
+  ahead: number;
+  behind: number;
+  /** The files that a merge with the base would conflict in. */
+  conflicts: string[];
+  /** Why conflicts were not looked for. */
+  conflicts_unknown?: string;
+  uncommitted: string[];
+  size?: ChangeSize;
+}
+
+export interface ChangeSize {
+  files: number;
+  added: number;
+  removed: number;
+  /** Changed lines outside deleted, lock, generated, vendored and fixture files. */
+  lines_to_read: number;
+  /** low, medium or high. */
+  burden: string;
+}
+
 export interface Cheat {
   rule: string;
   path?: string;
@@ -174,6 +206,8 @@ export interface CheckResult {
   log_digest?: string;
   /** The file that holds the check's output. */
   log?: string;
+  /** The coverage profiles that this run wrote. */
+  profiles?: CoverageProfile[];
 }
 
 export interface Classified {
@@ -216,6 +250,8 @@ export interface Config {
   signers?: string[];
   /** How long a stop hook waits for the checks when the agent claims no success. The default is 30s. */
   hook_wait?: string | number;
+  /** What review-pr asks of a pull request. It needs no approval. */
+  policy?: PullPolicy;
 }
 
 export interface ConfigReport {
@@ -237,6 +273,15 @@ export interface Consultation {
   /** A tool's name, or prompt hook, or stop hook. */
   via: string;
   at: string;
+}
+
+export interface CoverageProfile {
+  /** From the root, if it lies there. */
+  path: string;
+  /** The check's folder. */
+  dir?: string;
+  /** Its size and time, by which a later write shows. */
+  stamp: string;
 }
 
 export interface CriticArgs {
@@ -449,6 +494,19 @@ export interface Dimensions {
 
 export type Done = Record<string, never>;
 
+export interface DraftArgs {
+  /** The branch to merge into. Default: the default branch. */
+  base?: string;
+  /** Default: from the commits. */
+  title?: string;
+  /** The issue that the pull request closes. */
+  linked_issue?: number;
+  /** The file name of one of several templates. */
+  template?: string;
+  /** Absolute path of the checkout or worktree you work in. */
+  workspace?: string;
+}
+
 export interface Elicitation {
   session_id: string;
   task_type: string;
@@ -648,6 +706,12 @@ export interface Gauged {
   suggestions: string[];
   issues: string[];
   word_count: number;
+}
+
+export interface GuardedPaths {
+  mode?: "off" | "advisory" | "blocking";
+  /** Globs or folders, relative to the repository root. */
+  paths?: string[];
 }
 
 export interface HistoryArgs {
@@ -1142,6 +1206,13 @@ export interface OutputJudged {
   cdv_mode_reason?: string;
 }
 
+export interface PatchCoverage {
+  covered: number;
+  total: number;
+  percent: number;
+  profiles: string[];
+}
+
 export interface Paths {
   project_id: string;
   root: string;
@@ -1480,6 +1551,12 @@ export interface PlanUpdated {
   attempt?: DagSubmitted;
 }
 
+export interface PolicyResult {
+  /** The base that the policy was read from, or working tree. */
+  source: string;
+  rules: RuleResult[];
+}
+
 export interface Prior {
   task_type: string;
   model_id: string;
@@ -1554,6 +1631,44 @@ export interface PromptStatsArgs {
   window?: number;
   /** Absolute path of the checkout or worktree you work in. */
   workspace?: string;
+}
+
+export interface PullDraft {
+  title: string;
+  body: string;
+  base: string;
+  template?: string;
+  /** The verdict that the body reports; unverified if this tree has none. */
+  status: "verified" | "failed" | "needs_review" | "unverified";
+  /** The gh command that would open it, for a POSIX shell. It has not been run. */
+  command: string;
+  /** For the author. They are not part of the body. */
+  warnings: string[];
+}
+
+export interface PullPolicy {
+  guarded_paths?: GuardedPaths;
+  size?: SizeLimit;
+  /** Whether a pull request must refer to an issue. */
+  linked_issue?: "off" | "advisory" | "blocking";
+}
+
+export interface PullReview {
+  /** The worst status of any section. It is never skipped. */
+  overallStatus: "pass" | "warn" | "fail" | "skipped";
+  summary: string;
+  /** The branch or revision that the change is to be merged into. */
+  base: string;
+  merge_base: string;
+  /** The git tree id of the snapshot. */
+  tree: string;
+  sections: ReviewSection[];
+  /** What to do, in order. */
+  fixes: ReviewFix[];
+  /** The checks have not finished. Call again. */
+  still_running?: boolean;
+  /** Lists were cut to fit. Ask for one section, or run the command. */
+  shortened?: boolean;
 }
 
 export interface Question {
@@ -1728,6 +1843,64 @@ export interface ReportArgs {
   model_id?: string;
 }
 
+export interface ReviewArgs {
+  base?: string;
+  title?: string;
+  body?: string;
+  /** Planned messages */
+  commits?: string[];
+  linked_issue?: number;
+  /** A section's name */
+  only?: string;
+  workspace?: string;
+}
+
+export interface ReviewFinding {
+  rule: string;
+  severity: "note" | "warn" | "fail";
+  path?: string;
+  line?: number;
+  message: string;
+  fix?: string;
+}
+
+export interface ReviewFix {
+  section: string;
+  severity: "note" | "warn" | "fail";
+  step: string;
+  where?: string;
+  rerun_when: string;
+}
+
+export interface ReviewSection {
+  name: string;
+  status: "pass" | "warn" | "fail" | "skipped";
+  reason: string;
+  findings: ReviewFinding[];
+  /** How many further findings are not listed. */
+  more?: number;
+  verification?: ReviewedVerdict;
+  branch?: BranchState;
+  tests?: TestEvidence;
+  slop?: SlopRisk;
+  text?: TextReview;
+  policy?: PolicyResult;
+}
+
+export interface ReviewedCheck {
+  name: string;
+  status: "passed" | "failed" | "unverified";
+  passed: number;
+  failed: number;
+}
+
+export interface ReviewedVerdict {
+  status: "verified" | "failed" | "needs_review" | "unverified";
+  /** Every check had already passed on this tree. */
+  reused: boolean;
+  checks: ReviewedCheck[];
+}
+
 export interface RootArgs {
   root: string;
 }
@@ -1737,6 +1910,13 @@ export interface RuleRecord {
   level: "off" | "advisory" | "review" | "fail";
   fired: number;
   accepted: number;
+}
+
+export interface RuleResult {
+  rule: string;
+  mode: "off" | "advisory" | "blocking";
+  status: "pass" | "warn" | "fail" | "skipped";
+  reason: string;
 }
 
 export interface RunStatus {
@@ -1777,6 +1957,21 @@ export interface SimilarEpisode {
   summary: string;
   stop_reason: "goal_reached" | "plateau" | "low_return" | "budget" | "step_cap" | "wall_time" | "tokens" | "repetition" | "gave_up" | "ended";
   score_final: number;
+}
+
+export interface SizeLimit {
+  mode?: "off" | "advisory" | "blocking";
+  max_files?: number;
+  /** Lines added and removed. */
+  max_lines?: number;
+}
+
+export interface SlopRisk {
+  /** From 0 to 1. */
+  risk: number;
+  /** clean, low, elevated or high. */
+  band: string;
+  improvements: string[];
 }
 
 export interface StatusReport {
@@ -1895,8 +2090,36 @@ export interface TasksPlanned {
   execution_order: string[];
 }
 
+export interface TestEvidence {
+  /** The source files whose logic changed, the least tested first. */
+  files: TestedFile[];
+  red_green?: RedGreen;
+  coverage?: PatchCoverage;
+  /** Why there is no coverage. */
+  no_coverage?: string;
+  /** Cases worth a test. They lower nothing. */
+  boundaries?: Boundary[];
+}
+
+export interface TestedFile {
+  path: string;
+  evidence: "none" | "existing_test" | "changed_test" | "covered";
+  test?: string;
+  /** The changed lines that did not run, such as 4-6, 9. */
+  uncovered?: string;
+}
+
 export interface Text {
   text: string;
+}
+
+export interface TextReview {
+  commits: number;
+  /** The form of the repository's commit subjects, if it has one. */
+  convention?: string;
+  template?: string;
+  /** The issues that the text refers to. */
+  issues: string[];
 }
 
 export interface ToolList {
@@ -1995,6 +2218,7 @@ export interface Tools {
   loopllm_dag_ready: { args: DagReadyArgs; result: DagFrontier };
   loopllm_dag_status: { args: DagStatusArgs; result: Dag };
   loopllm_dag_submit: { args: DagSubmitArgs; result: DagSubmitted };
+  loopllm_draft_pr: { args: DraftArgs; result: PullDraft };
   loopllm_elicitation_answer: { args: ElicitationAnswerArgs; result: Elicitation };
   loopllm_elicitation_finish: { args: ElicitationFinishArgs; result: ElicitationFinished };
   loopllm_elicitation_start: { args: ElicitationStartArgs; result: Elicitation };
@@ -2017,6 +2241,7 @@ export interface Tools {
   loopllm_recall: { args: RecallArgs; result: Recalled };
   loopllm_refine: { args: RefineArgs; result: Refined };
   loopllm_report: { args: ReportArgs; result: Report };
+  loopllm_review_pr: { args: ReviewArgs; result: PullReview };
   loopllm_run_pipeline: { args: PipelineArgs; result: Refined };
   loopllm_run_status: { args: RunStatusArgs; result: RunStatus };
   loopllm_show_task: { args: ShowTaskArgs; result: PipelineTask };
