@@ -14,6 +14,7 @@ const commands = [
   { line: "run a haiku --provider mock", exit: 0, schema: readSchema("Refined") },
   { line: "tasks", exit: 0, schema: readSchema("TasksListed").properties.result },
   { line: "check-issue --title broken", exit: 0, schema: readSchema("IssueCheck") },
+  { line: "next", exit: 0, schema: readSchema("NextActions") },
   { line: "config", exit: 0, schema: readSchema("ConfigReport") },
   { line: "status", exit: 4, schema: readSchema("StatusReport") },
   { line: "verify", exit: 0, schema: readSchema("Verdict") },

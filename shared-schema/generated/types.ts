@@ -2231,6 +2231,7 @@ export interface Tools {
   loopllm_loop_start: { args: LoopStartArgs; result: LoopStarted };
   loopllm_loop_status: { args: LoopStatusArgs; result: LoopStatus };
   loopllm_loop_step: { args: LoopStepArgs; result: StepResult };
+  loopllm_next: { args: NextArgs; result: NextActions };
   loopllm_plan_delete: { args: PlanDeleteArgs; result: PlanDeleted };
   loopllm_plan_list: { args: PlanListArgs; result: PlanList };
   loopllm_plan_next: { args: PlanNextArgs; result: PlanNext };

@@ -83,7 +83,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.AddCommand(
 		a.initCommand(), a.trustCommand(), a.verifyCommand(), a.statusCommand(), a.acceptCommand(), a.reportCommand(), a.recallCommand(),
 		a.scoreCommand(), a.refineCommand(), a.runCommand(), a.tasksCommand(), a.plansCommand(), a.toolsCommand(),
-		a.checkIssueCommand(),
+		a.checkIssueCommand(), a.nextCommand(),
 		a.auditCommand(), a.gateCommand(),
 		a.reviewCommand(), a.draftCommand(),
 		a.installCommand(), a.uninstallCommand(), a.doctorCommand(),

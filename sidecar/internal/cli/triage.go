@@ -45,6 +45,36 @@ func (a *app) checkIssueCommand() *cobra.Command {
 	return cmd
 }
 
+func (a *app) nextCommand() *cobra.Command {
+	var args schema.NextArgs
+	cmd := &cobra.Command{
+		Use: "next", Short: "Rank what to do now, from loops, plans, findings, this branch, pull requests and issues", Args: cobra.NoArgs,
+		RunE: a.inWorkspace(func(ctx context.Context, ws *workspace.Workspace) error {
+			next, err := triage.Next(ctx, ws, args)
+			if err != nil {
+				return err
+			}
+			return show(a, next, a.out.nextActions)
+		}),
+	}
+	cmd.Flags().IntVar(&args.Limit, "limit", 0, "list up to `N` actions (default 10)")
+	cmd.Flags().BoolVar(&args.Local, "local", false, "do not ask the forge")
+	return cmd
+}
+
+func (s *screen) nextActions(next schema.NextActions) {
+	if len(next.Actions) == 0 {
+		s.printf("%s\n", next.Summary)
+	}
+	for _, action := range next.Actions {
+		s.printf("%2d. %s\n", action.Rank, s.paint(bold, action.Reason))
+		s.untrusted(action.Untrusted)
+		s.printf("    %s\n", inline(action.Step))
+	}
+	s.omitted(next.Omitted)
+	s.forgeState(next.ForgeState)
+}
+
 func (s *screen) issueCheck(checked schema.IssueCheck) {
 	colours := map[schema.Recommendation]style{schema.RecommendGo: green, schema.RecommendRaise: yellow, schema.RecommendAvoid: red}
 	marks := map[schema.Recommendation]string{schema.RecommendGo: "·", schema.RecommendRaise: "!", schema.RecommendAvoid: "✗"}

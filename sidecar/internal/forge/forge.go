@@ -30,6 +30,7 @@ const (
 // Client asks about one repository, for the length of one command.
 type Client struct {
 	target   target
+	remotes  []Remote
 	github   *github.Client
 	cache    *cache
 	slots    chan struct{}
@@ -54,7 +55,7 @@ func Open(ctx context.Context, remotes []Remote, cacheDir string) (*Client, erro
 	if err != nil {
 		return nil, err
 	}
-	c := &Client{target: to, cache: newCache(cacheDir, to), slots: make(chan struct{}, maxAtOnce), deadline: time.Now().Add(totalTimeout)}
+	c := &Client{target: to, remotes: remotes, cache: newCache(cacheDir, to), slots: make(chan struct{}, maxAtOnce), deadline: time.Now().Add(totalTimeout)}
 	web := &http.Client{Timeout: requestTimeout, CheckRedirect: func(next *http.Request, earlier []*http.Request) error {
 		if len(earlier) > maxRedirects || !c.isOwn(next.URL.String()) {
 			return http.ErrUseLastResponse
@@ -87,6 +88,14 @@ func (c *Client) Repository() string { return c.target.repository }
 
 // Host is the forge's host name, with its port if it has one.
 func (c *Client) Host() string { return c.target.host() }
+
+// IsRemote says whether one of the clone's remotes has a repository's OWNER/NAME.
+func (c *Client) IsRemote(repository string) bool {
+	return slices.ContainsFunc(c.remotes, func(remote Remote) bool {
+		where, ok := parseRemote(remote.URL)
+		return ok && strings.EqualFold(where.repository, repository)
+	})
+}
 
 // State describes the answers so far.
 func (c *Client) State() State {

@@ -20,9 +20,8 @@ func toolsets() []toolset {
 		{"learning", learningTools},
 		{"prompt", promptTools},
 		{"elicit", elicitTools},
-		{"pr", prTools},
+		{"pr", func() []tool { return append(prTools(), triageTools()...) }},
 		{"refine", refineTools},
-		{"pr", triageTools},
 	}
 }
 

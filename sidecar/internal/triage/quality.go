@@ -13,7 +13,13 @@ import (
 // workable is the score under which the gauge would ask questions before any work.
 const workable = 0.4
 
-func textOf(issue forge.Item) string { return issue.Title + "\n\n" + issue.Body }
+// gaugedText leaves out an unfilled template, whose headings would score as if they had been answered.
+func gaugedText(issue forge.Item) string {
+	if !hasBody(issue) {
+		return issue.Title
+	}
+	return issue.Title + "\n\n" + issue.Body
+}
 
 func hasBody(issue forge.Item) bool {
 	body := substance(issue.Body)
@@ -21,11 +27,7 @@ func hasBody(issue forge.Item) bool {
 }
 
 func judgeQuality(ctx context.Context, ws *workspace.Workspace, issue forge.Item) (*schema.IssueQuality, schema.IssueReason, error) {
-	text := textOf(issue)
-	// A template's headings would score as if they had been answered.
-	if !hasBody(issue) {
-		text = issue.Title
-	}
+	text := gaugedText(issue)
 	if strings.TrimSpace(text) == "" {
 		return nil, reason("quality", schema.RecommendRaise, "It has no title and no body."), nil
 	}

@@ -28,7 +28,8 @@ type Item struct {
 	// Unlisted is too old for the list of closed pull requests. Elsewhere is the other repository that it is in.
 	Unlisted  bool
 	Elsewhere string
-	Branch    string
+	// Branch and Commit are a pull request's head, in Fork if that is set.
+	Branch, Commit, Fork string
 	// Reviews are "login STATE", oldest first. Runs and Statuses are "name outcome".
 	Reviews, Runs, Statuses, Awaited []string
 }
@@ -65,6 +66,8 @@ func (i Item) state() string {
 	return "open"
 }
 
+func (i Item) commit() string { return cmp.Or(i.Commit, fmt.Sprintf("%040d", i.Number)) }
+
 // orNull gives null for a zero value, as the API does.
 func orNull[T any](isSet bool, value T) any {
 	if !isSet {
@@ -98,7 +101,7 @@ func (s *Server) issue(i Item) object {
 func (s *Server) pull(i Item) object {
 	pull := s.common(i)
 	pull["draft"], pull["merged_at"], pull["requested_reviewers"] = i.Draft, orNull(i.MergedDays > 0, ago(i.MergedDays)), each(i.Awaited, account)
-	pull["head"] = object{"ref": cmp.Or(i.Branch, "topic"), "sha": fmt.Sprintf("%040d", i.Number), "repo": object{"full_name": Repository}}
+	pull["head"] = object{"ref": cmp.Or(i.Branch, "topic"), "sha": i.commit(), "repo": object{"full_name": cmp.Or(i.Fork, Repository)}}
 	return pull
 }
 
@@ -126,8 +129,10 @@ func (s *Server) endpoints() map[string]http.HandlerFunc {
 	}
 	one := func(serve func(http.ResponseWriter, *http.Request, Item)) http.HandlerFunc {
 		return func(w http.ResponseWriter, r *http.Request) {
-			number, _ := strconv.Atoi(r.PathValue("number")) // a commit's id is its pull request's number
-			if at := slices.IndexFunc(s.items, func(i Item) bool { return i.Number == number && i.Elsewhere == "" }); at >= 0 {
+			isNamed := func(i Item) bool {
+				return strconv.Itoa(i.Number) == r.PathValue("number") || i.commit() == r.PathValue("ref")
+			}
+			if at := slices.IndexFunc(s.items, func(i Item) bool { return isNamed(i) && i.Elsewhere == "" }); at >= 0 {
 				serve(w, r, s.items[at])
 				return
 			}
@@ -153,12 +158,12 @@ func (s *Server) endpoints() map[string]http.HandlerFunc {
 		"/pulls/{number}/reviews": part("", func(i Item) []object {
 			return pairs(i.Reviews, func(login, state string) object { return object{"user": account(login), "state": state} })
 		}),
-		"/commits/{number}/check-runs": part("check_runs", func(i Item) []object {
+		"/commits/{ref}/check-runs": part("check_runs", func(i Item) []object {
 			return pairs(i.Runs, func(name, outcome string) object {
 				return object{"name": name, "conclusion": orNull(outcome != "", outcome)}
 			})
 		}),
-		"/commits/{number}/status": part("statuses", func(i Item) []object {
+		"/commits/{ref}/status": part("statuses", func(i Item) []object {
 			return pairs(i.Statuses, func(name, state string) object { return object{"context": name, "state": state} })
 		}),
 	}
