@@ -8,6 +8,7 @@ import (
 	"fmt"
 
 	schema "loopllm/shared-schema"
+	"loopllm/sidecar/internal/plan"
 	"loopllm/sidecar/internal/store"
 	"loopllm/sidecar/internal/workspace"
 )
@@ -37,9 +38,13 @@ func Migrate(ctx context.Context, finder *workspace.Finder, place workspace.Plac
 	if err != nil {
 		return done, err
 	}
+	plans, err := plan.NewConverter(ctx, ws)
+	if err != nil {
+		return done, err
+	}
 	err = ws.Store.Import(ctx, func(into store.Importer) error {
 		for _, each := range sources {
-			taken, err := migration{into, ws, each}.run(ctx)
+			taken, err := migration{into, plans, each}.run(ctx)
 			if err != nil {
 				return fmt.Errorf("cannot import %s, so nothing was imported: %w", each.path, err)
 			}
@@ -81,9 +86,9 @@ func openSources(ctx context.Context, place workspace.Place, from string) (sourc
 
 // migration is the import of one old store.
 type migration struct {
-	into store.Importer
-	ws   *workspace.Workspace
-	from source
+	into  store.Importer
+	plans plan.Converter
+	from  source
 }
 
 func (m migration) run(ctx context.Context) (schema.MigratedStore, error) {
@@ -93,6 +98,7 @@ func (m migration) run(ctx context.Context) (schema.MigratedStore, error) {
 		{"observations", &taken.Observations, reading(m.observation)},
 		{"prompt_history", &taken.Prompts, reading(m.prompt)},
 		{"learned_weights", &taken.Weights, reading(m.weights)},
+		{"plans", &taken.Plans, reading(m.plan)},
 	} {
 		if err := m.from.Rows(ctx, each.name, func(row map[string]any) error { return m.take(ctx, each, row) }); err != nil {
 			return taken, fmt.Errorf("%s: %w", each.name, err)

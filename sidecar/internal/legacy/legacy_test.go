@@ -14,6 +14,7 @@ import (
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/legacy"
 	"loopllm/sidecar/internal/memory"
+	"loopllm/sidecar/internal/plan"
 	"loopllm/sidecar/internal/prompt"
 	"loopllm/sidecar/internal/testkit"
 	"loopllm/sidecar/internal/workspace"
@@ -31,6 +32,7 @@ func TestARealStore(t *testing.T) {
 	wantRows(t, got.Observations, rows{Imported: 8})
 	wantRows(t, got.Prompts, rows{Imported: 3})
 	wantRows(t, got.Weights, rows{Imported: 1})
+	wantRows(t, got.Plans, rows{Imported: 2})
 	if files(filepath.Dir(path)) != before {
 		t.Error("the old store's folder changed")
 	}
@@ -155,13 +157,39 @@ func TestLearnedWeightsStay(t *testing.T) {
 	}
 }
 
+func TestAPlanFollowsTheOldStoreUntilItIsWorkedOn(t *testing.T) {
+	u := newUser(t)
+	old, plans := u.global(5), plan.New(u.finder)
+	defer plans.Close()
+	save := func(day int, first string) {
+		data := `{"plan_id": "9ec6", "goal": "ship", "confidence_threshold": 0.72, "created_at": 1798880408.07, "tasks": [
+			{"id": "t1", "title": "writer", "status": "` + first + `", "prompt_score": null, "output_score": 0.9}, {"id": "t2", "title": "docs", "status": "pending"}]}`
+		old.exec(`REPLACE INTO plans VALUES ('9ec6', 'ship', ?, ?, ?)`, data, when, fmt.Sprintf("2026-04-%02dT00:00:00+00:00", day))
+	}
+	save(1, "in_progress")
+	wantRows(t, u.migrate("").Plans, rows{Imported: 1})
+	wantRows(t, u.migrate("").Plans, rows{Known: 1})
+	save(2, "done")
+	wantRows(t, u.migrate("").Plans, rows{Imported: 1})
+	if next := must(plans.Next(t.Context(), schema.PlanNextArgs{PlanID: "9ec6"})); next.ID != "t2" {
+		t.Errorf("got %+v", next)
+	}
+	save(3, "failed")
+	wantRows(t, u.migrate("").Plans, rows{Kept: 1})
+	if got := must(plans.Get(t.Context(), "9ec6")).Tasks; len(got) != 2 || got[0].Status != schema.PlanTaskDone || got[0].Evidence != schema.EvidenceImported {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestSecretsAreLeftBehind(t *testing.T) {
 	u, key := newUser(t), "ghp_"+strings.Repeat("a1B2c3", 6)
 	old := u.global(5)
 	old.exec(`INSERT INTO episodes (goal, summary, tags, task_type, model_id) VALUES (?1, ?1, json_array(?1), ?1, ?1)`, "rotate "+key)
 	old.exec(`INSERT INTO prompt_history (prompt_text, session_context, task_type) VALUES (?1, ?1, ?1)`, "rotate "+key)
 	old.exec(`INSERT INTO observations (task_type, data) VALUES (?, '{"scores": [1]}')`, key)
-	if got := u.migrate(""); got.Episodes.Imported+got.Prompts.Imported+got.Observations.Imported != 3 {
+	old.exec(`INSERT INTO plans (data, updated_at) VALUES (json_object('plan_id', 'p', 'goal', ?1,
+		'tasks', json_array(json_object('title', ?1, 'description', ?1, 'metadata', json_object('notes', json_array(?1))))), ?2)`, "rotate "+key, when)
+	if got := u.migrate(""); got.Episodes.Imported+got.Prompts.Imported+got.Observations.Imported+got.Plans.Imported != 4 {
 		t.Fatalf("got %+v", got)
 	}
 	for _, path := range must(filepath.Glob(u.place().DB + "*")) {
@@ -180,7 +208,10 @@ func TestDamagedRowsAreSkipped(t *testing.T) {
 	old.exec(`INSERT INTO observations (data) VALUES ('{"scores": [NaN]}'), ('{"scores": []}'), ('{"scores": [7]}'), ('[]'), (NULL), ('{"scores": [0.5]}')`)
 	old.exec(`INSERT INTO prompt_history (prompt_text, quality_score) VALUES (' ', 0.5), ('too good', 1.5), ('sound', 1)`)
 	old.exec(`INSERT INTO learned_weights VALUES (1, '{"specificity": 1}', 1, 0, ?)`, when)
+	old.exec(`INSERT INTO plans (data, updated_at) VALUES ('{"plan_id": "p", "goal": "no tasks"}', ?1), ('{"tasks": 3}', ?1),
+		('{"plan_id": "q", "goal": "an endless date", "created_at": 1e15, "tasks": [{"title": "a"}]}', ?1)`, when)
 	got := u.migrate("")
+	wantRows(t, got.Plans, rows{Damaged: 3})
 	wantRows(t, got.Episodes, rows{Imported: 1, Damaged: 5})
 	wantRows(t, got.Observations, rows{Imported: 1, Damaged: 5})
 	wantRows(t, got.Prompts, rows{Imported: 1, Damaged: 2})

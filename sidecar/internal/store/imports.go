@@ -59,3 +59,11 @@ func (i Importer) GaugeWeights(ctx context.Context) (*schema.LearnedWeights, err
 func (i Importer) SetGaugeWeights(ctx context.Context, weights schema.LearnedWeights) error {
 	return saveWeights(ctx, i.tx.Tx, weights)
 }
+
+// PutPlan adds a plan, or replaces one with its id that has not been changed since it was added.
+func (i Importer) PutPlan(ctx context.Context, plan Plan, nodes []Node) (put bool, err error) {
+	if _, err := i.tx.ExecContext(ctx, `DELETE FROM plans WHERE id = ? AND data ->> 'revision' = 0`, plan.ID); err != nil {
+		return false, err
+	}
+	return addPlan(ctx, i.tx, plan, nodes)
+}

@@ -70,23 +70,28 @@ type PlanWriter struct {
 
 // AddPlan records a plan with its nodes, unless the store has one with that id.
 func (s *Store) AddPlan(ctx context.Context, plan Plan, nodes []Node) (added bool, err error) {
+	err = s.writeReusing(ctx, func(ctx context.Context, tx reusingTx) error {
+		added, err = addPlan(ctx, tx, plan, nodes)
+		return err
+	})
+	return added && err == nil, err
+}
+
+func addPlan(ctx context.Context, tx reusingTx, plan Plan, nodes []Node) (added bool, err error) {
 	plan.Counts, plan.Evidence, plan.UpdatedAt = map[schema.NodeState]int{}, map[string]int{}, Timestamp(time.Now())
 	for _, node := range nodes {
 		plan.tally(node.State, node.Evidence, 1)
 	}
-	err = s.writeReusing(ctx, func(ctx context.Context, tx reusingTx) error {
-		id, err := first(ctx, tx, plainColumn[string], `INSERT INTO plans (id, scope, data, updated_at) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING id`,
-			plan.ID, plan.Scope, asJSON(&plan), plan.UpdatedAt)
-		if added = id != nil; !added {
-			return err
-		}
-		insert, err := tx.PrepareContext(ctx, `INSERT INTO plan_nodes (plan_id, id, position, state, data) VALUES (?, ?, ?, ?, ?)`) // closed with the transaction
-		for i := 0; err == nil && i < len(nodes); i++ {
-			_, err = insert.ExecContext(ctx, plan.ID, nodes[i].ID, nodes[i].Position, nodes[i].State, asJSON(&nodes[i]))
-		}
-		return err
-	})
-	return added && err == nil, err
+	id, err := first(ctx, tx, plainColumn[string], `INSERT INTO plans (id, scope, data, updated_at) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING id`,
+		plan.ID, plan.Scope, asJSON(&plan), plan.UpdatedAt)
+	if id == nil {
+		return false, err
+	}
+	insert, err := tx.PrepareContext(ctx, `INSERT INTO plan_nodes (plan_id, id, position, state, data) VALUES (?, ?, ?, ?, ?)`) // closed with the transaction
+	for i := 0; err == nil && i < len(nodes); i++ {
+		_, err = insert.ExecContext(ctx, plan.ID, nodes[i].ID, nodes[i].Position, nodes[i].State, asJSON(&nodes[i]))
+	}
+	return true, err
 }
 
 func (p *Plan) tally(state schema.NodeState, evidence schema.NodeEvidence, by int) {
