@@ -26,6 +26,7 @@ type Paths struct {
 	Status      string `json:"status"`
 	Config      string `json:"config"`
 	SigningKey  string `json:"signing_key"`
+	TokenFile   string `json:"token_file" jsonschema:"Where loopllm serve keeps its bearer token, unless LOOPLLM_TOKEN is set."`
 	LegacyStore string `json:"legacy_store" jsonschema:"A store of the Python tool that could be imported here, if there is one."`
 }
 

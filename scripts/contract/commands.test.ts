@@ -38,7 +38,7 @@ const commands = [
   { line: "uninstall-mcp", exit: 0, schema: readSchema("InstallReport") },
   { line: "verify --no-such-flag", exit: 2, schema: readSchema("ErrorReport") },
 ];
-const withoutJSON = ["help", "hook", "mcp-server", "rpc"];
+const withoutJSON = ["help", "hook", "mcp-server", "rpc", "serve"];
 
 function conforming(repository, { line, exit, schema }) {
   const { status, stdout, stderr } = repository.loopllm(...line.split(" "), "--json");

@@ -4,6 +4,7 @@ import schema "loopllm/shared-schema"
 
 func library() area {
 	return area{
-		open: []any{schema.Migration{}},
+		strict: []any{schema.ScoreArgs{}, schema.RewriteArgs{}},
+		open:   []any{schema.Migration{}, schema.ServerHealth{}, schema.Serving{}, schema.Scored{}, schema.Rewritten{}},
 	}
 }

@@ -64,6 +64,8 @@ func experiments() []experiment {
 		{"prompt_stats, 100,000 prompts against 100", "100 prompts", asHistoryGrows(promptStats), untargeted},
 		{"context_history, 100,000 prompts against 100", "100 prompts", asHistoryGrows(promptHistory), untargeted},
 
+		{"REST, 64 clients, 2,560 writes, no error and none lost", "", restCrowd, timed(noFault())},
+
 		{"static rules, 5,000-line diff", "", staticRules, timed(within(50 * time.Millisecond))},
 		{"audit-gate, 1,000 commits", "git log", gate, timed(within(time.Second))},
 		// Before the large repository, which grows this process: see peakBytes.

@@ -87,7 +87,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.auditCommand(), a.gateCommand(),
 		a.reviewCommand(), a.draftCommand(),
 		a.installCommand(), a.uninstallCommand(), a.doctorCommand(),
-		a.migrateCommand(),
+		a.serveCommand(), a.migrateCommand(),
 		a.hookCommand(), a.pauseCommand(), a.resumeCommand(),
 		a.mcpServerCommand(), a.rpcCommand(), a.pathsCommand(), a.configCommand(), a.versionCommand(), a.completionCommand(),
 	)

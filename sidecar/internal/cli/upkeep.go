@@ -21,6 +21,7 @@ func (a *app) pathsCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: a.here(func(_ context.Context, _ *workspace.Finder, place workspace.Place) error {
 			paths := place.Paths()
+			paths.TokenFile = restTokenFile(place)
 			if old := legacy.Find(place); len(old) > 0 {
 				paths.LegacyStore = old[0]
 			}
@@ -28,7 +29,7 @@ func (a *app) pathsCommand() *cobra.Command {
 				for _, row := range [][2]string{
 					{"project", paths.ProjectID}, {"root", paths.Root}, {"config", paths.Config},
 					{"state", paths.Dir}, {"store", paths.DB}, {"logs", paths.Logs}, {"status", paths.Status}, {"key", paths.SigningKey},
-					{"legacy", paths.LegacyStore},
+					{"token", paths.TokenFile}, {"legacy", paths.LegacyStore},
 				} {
 					if row[1] != "" {
 						a.out.printf("%-8s %s\n", row[0], inline(row[1]))

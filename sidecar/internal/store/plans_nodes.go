@@ -2,10 +2,14 @@ package store
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	schema "loopllm/shared-schema"
 )
+
+// ErrNoNode means that a plan has no node with that id.
+var ErrNoNode = errors.New("unknown node")
 
 // Node is one part of a plan.
 type Node struct {
@@ -60,7 +64,7 @@ func (r PlanReader) Node(ctx context.Context, id string) (Node, error) {
 	if err != nil {
 		return Node{}, err
 	} else if node == nil {
-		return Node{}, fmt.Errorf("unknown node %.100q: plan %s has no such id", id, r.ID)
+		return Node{}, fmt.Errorf("%w %.100q: plan %s has no such id", ErrNoNode, id, r.ID)
 	}
 	return *node, nil
 }
