@@ -56,7 +56,8 @@ func rescore(plan *store.Plan, node *store.Node, prompt, output *float64) {
 	node.PromptScore, node.OutputScore = cmp.Or(prompt, node.PromptScore), cmp.Or(output, node.OutputScore)
 	value, _ := confidence(*node)
 	others := slices.DeleteFunc(plan.Confidences, func(each store.Confidence) bool { return each.Node == node.ID })
-	plan.Confidences = append(others[max(0, len(others)-rememberedScores+1):], store.Confidence{Node: node.ID, Value: value})
+	plan.Confidences = others[max(0, len(others)-rememberedScores+1):]
+	plan.Confidences = append(plan.Confidences, store.Confidence{Node: node.ID, Value: value})
 	if needsReplan(*plan) && !planWasLow {
 		plan.Replans++
 	}

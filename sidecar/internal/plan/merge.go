@@ -85,9 +85,23 @@ func judgeWhole(ctx context.Context, plan store.Plan, at site, request verify.Re
 	if skipped := plan.Counts[schema.NodeSkipped]; skipped > 0 {
 		request.Goal = fmt.Sprintf("In part (a person skipped %d of %d nodes): %s", skipped, progress(plan).Total, plan.Goal)
 	}
-	verdict, err := verify.Run(ctx, at.Workspace, request)
+	verdict, err := verifyFromStart(ctx, at, request)
 	verdict.Notes = append(notes, verdict.Notes...)
 	return verdict, err
+}
+
+// verifyFromStart asks again if a node's open finding put that node's start in place of the plan's.
+func verifyFromStart(ctx context.Context, at site, request verify.Request) (schema.Verdict, error) {
+	verdict, err := verify.Run(ctx, at.Workspace, request)
+	if err != nil || verdict.Status != schema.Verified {
+		return verdict, err
+	}
+	last, err := at.Store.RecentVerdicts(ctx, at.Root, 1)
+	if err != nil || last[0].Start != nil && last[0].Start.Tree == request.Start.Tree {
+		return verdict, err
+	}
+	request.Reuse = true
+	return verify.Run(ctx, at.Workspace, request)
 }
 
 func closePlan(ctx context.Context, db *store.Store, plan store.PlanReader, at site, verdict schema.Verdict) error {

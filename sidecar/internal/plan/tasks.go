@@ -69,7 +69,7 @@ func (e *Engine) Update(ctx context.Context, from *workspace.Workspace, args sch
 	case args.MarkDone != nil && !*args.MarkDone:
 	case isFinished(node):
 		guidance += " The task was finished already, and was not judged again."
-	case node.Artifact == schema.ArtifactText && strings.TrimSpace(args.StepOutput) == "" && (len(plan.Trees) > 0 || selfScore == nil):
+	case node.Artifact == schema.ArtifactText && strings.TrimSpace(args.StepOutput) == "" && (len(plan.Trees) > 0 || selfScore == nil || asksOfText(node)):
 		guidance += " The task is not done until its text is judged: pass it as step_output."
 	default:
 		judged, err := e.submit(ctx, from, submission{voice: taskVoice(), selfScore: selfScore, DagSubmitArgs: schema.DagSubmitArgs{
@@ -94,6 +94,11 @@ func (e *Engine) Update(ctx context.Context, from *workspace.Workspace, args sch
 		result.Guidance += replanAdvice
 	}
 	return result, err
+}
+
+// asksOfText reports that a node has demands of its own, for which a score cannot stand in.
+func asksOfText(node store.Node) bool {
+	return len(node.RequiredPatterns)+len(node.QualityCriteria)+len(node.EvaluatorKwargs) > 0 || node.EvaluatorType != schema.EvaluatorComposite
 }
 
 // Next claims the first free task. Each call gives another.
