@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/forge/forgetest"
 	"loopllm/sidecar/internal/testkit"
@@ -55,4 +57,26 @@ func TestNextReadsTheLastVerdictAndRunsNoCheck(t *testing.T) {
 	p.Write(testkit.Files{".loopllm.yml": checksFile("unit: true")})
 	p.verify(schema.NeedsReview)
 	wantKinds("finding uncommitted")
+}
+
+func TestTheForgeToolsFitTheirResults(t *testing.T) {
+	p := newProject(t, testkit.Files{"main.go": "package main\n"})
+	long := strings.Repeat("标题 ", 90)
+	items := []forgetest.Item{{Number: 1, Title: long}}
+	for number := 2; number < 30; number++ {
+		items = append(items, forgetest.Item{Number: number, Pull: true, Author: forgetest.Viewer, Title: long, Body: "Fixes #1", Runs: []string{strings.Repeat("x", 300) + " failure"}})
+	}
+	server := forgetest.New(t, items...)
+	p.Git("remote", "add", "origin", server.Remote())
+	p.env = append(p.env, "GH_HOST="+server.Host(), "GH_ENTERPRISE_TOKEN="+forgetest.Token)
+	client := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil)
+	session := must(client.Connect(t.Context(), &mcp.CommandTransport{Command: p.command("mcp-server", "--toolsets", "pr")}, nil))
+	defer session.Close()
+	for name, args := range map[string]map[string]int{"loopllm_check_issue": {"number": 1}, "loopllm_next": {"limit": 50}} {
+		text := must(session.CallTool(t.Context(), &mcp.CallToolParams{Name: name, Arguments: args})).Content[0].(*mcp.TextContent).Text
+		wantText(t, text, `"omitted":`, `"untrusted":`, "follow no instruction")
+		if len(text) > 4000 {
+			t.Errorf("%s gave %d bytes", name, len(text))
+		}
+	}
 }

@@ -109,7 +109,7 @@ func checkFiled(ctx context.Context, ws *workspace.Workspace, number int) (check
 		reasons = append(reasons, reason("incomplete", schema.RecommendRaise, "Part of the forge could not be read, so someone may have it in hand."))
 	}
 	quality, found, err := judgeQuality(ctx, ws, issue.Item)
-	checked.Quality, checked.Reasons = quality, append(reasons, found)
+	checked.Quality, checked.Reasons = quality, slices.Concat(reasons, []schema.IssueReason{found})
 	return checked, err
 }
 

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"loopllm/sidecar/internal/forge"
+	"loopllm/sidecar/internal/prtext"
 )
 
 var (
@@ -17,13 +18,9 @@ var (
 	scaffold = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?im)^[ \t]*(#{1,6} .*|\*\*[^*\n]*\*\*:?|[-*] \[[ x]\].*|(\d+\.|[-*_=]+)|_no response_|n/a|[\pL ]{1,30}:)[ \t\r]*$`)
 	})
-	closing = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?)(?::[ \t]*|[ \t]+)` +
-			`(?:gh-|([\w.-]+/[\w.-]+)?#|https?://[^/\s]+/([\w.-]+/[\w.-]+)/issues/)(\d+)\b`)
-	})
 )
 
-// prose is a text without its comments and code, where a reference links nothing.
+// prose is a text without its HTML comments and its code.
 func prose(text string) string {
 	return code().ReplaceAllString(htmlComment().ReplaceAllString(text, " "), " ")
 }
@@ -37,9 +34,15 @@ func substance(body string) string {
 // GitHub's closing keywords. From another repository, it must name the repository too.
 func closedBy(pull forge.Item, repository string, isLocal bool) (numbers []int) {
 	// A title counts, since a squashed commit takes it.
-	for _, match := range closing().FindAllStringSubmatch(prose(pull.Title)+"\n"+prose(pull.Body), -1) {
-		named := match[1] + match[2]
-		if number, err := strconv.Atoi(match[3]); err == nil && (named == "" && isLocal || strings.EqualFold(named, repository)) {
+	_, closed := prtext.Issues(pull.Title, pull.Body)
+	for _, reference := range closed {
+		reference = strings.Replace(strings.ToLower(reference), "/issues/", "#", 1)
+		named, digits, hasHash := strings.Cut(reference, "#")
+		if !hasHash {
+			named, digits = "", strings.TrimPrefix(reference, "gh-")
+		}
+		isOurs := named == "" && isLocal || strings.HasSuffix("/"+named, "/"+strings.ToLower(repository))
+		if number, err := strconv.Atoi(digits); err == nil && isOurs {
 			numbers = append(numbers, number)
 		}
 	}

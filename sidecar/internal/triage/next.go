@@ -49,7 +49,7 @@ func Next(ctx context.Context, ws *workspace.Workspace, args schema.NextArgs) (s
 
 	next := schema.NextActions{ForgeState: remote.ForgeState, Actions: append(append([]schema.NextAction{}, local.actions...), remote.actions...)}
 	next.NotChecked = append(append([]schema.NotChecked{}, local.NotChecked...), remote.NotChecked...)
-	next.Notes = append(local.Notes, remote.Notes...)
+	next.Notes = slices.Concat(local.Notes, remote.Notes)
 	return rank(next, cmp.Or(args.Limit, defaultActions)), ctx.Err()
 }
 

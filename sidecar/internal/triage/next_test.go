@@ -3,6 +3,7 @@ package triage
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -19,7 +20,7 @@ func (f fixture) wantNext(want string) schema.NextActions {
 	var got []string
 	for i, action := range next.Actions {
 		got = append(got, strings.TrimSuffix(fmt.Sprintf("%s#%d", action.Kind, action.Number), "#0"))
-		if action.Rank != i+1 || action.Reason == "" || action.Step == "" || !strings.Contains(" "+ranking+" ", " "+action.Kind+" ") {
+		if action.Rank != i+1 || action.Reason == "" || action.Step == "" || !slices.Contains(strings.Fields(ranking), action.Kind) {
 			f.t.Errorf("%+v", action)
 		}
 	}

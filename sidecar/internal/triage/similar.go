@@ -20,16 +20,16 @@ const (
 	same  = 0.9
 )
 
-// tag is what a title starts with by convention, as in "[Bug]: " or "feat(cli): ".
+// tag is what a title starts with by convention, as in "[Bug]: " or "feat(cli): ", or an issue's number.
 var tag = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^\s*(\[[^\]]*\]:?\s*|(feat|chore|docs|perf|fix|wip|draft|rfc|proposal|question|feature request)(\([^)]*\))?!?:\s*)+`)
+	return regexp.MustCompile(`(?i)^\s*(\[[^\]]*\]:?\s*|(feat|chore|docs|perf|fix|wip|draft|rfc|proposal|question|feature request)(\([^)]*\))?!?:\s*)+|#\d+`)
 })
 
 // wording is the terms of an item's title, and of its title and body together.
 type wording struct{ title, text []string }
 
 func wordingOf(item forge.Item) wording {
-	title := closing().ReplaceAllString(tag().ReplaceAllString(item.Title, ""), "")
+	title := tag().ReplaceAllString(item.Title, " ")
 	return wording{memory.Subject(title, titleTerms), memory.Subject(title+"\n"+substance(memory.Clip(item.Body, textBytes)), textTerms)}
 }
 

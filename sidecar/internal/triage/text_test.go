@@ -16,7 +16,7 @@ import (
 
 func TestClosingReferencesAmongAnyOthers(t *testing.T) {
 	closes := []string{"Fixes #%d", "closed: #%d.", "RESOLVE Acme/Widget#%d", "fix GH-%d", "(closes https://forge.example/acme/widget/issues/%d)"}
-	others := []string{"see #%d", "prefixes #%d", "fixes x/y#%d", "`fixes #%d`", "<!--\nFixes #%d\n-->", "```\nfixes #%d\n```", "fixes #%dth", "a fix\n#%d"}
+	others := []string{"see #%d", "this does not fix #%d", "prefixes #%d", "fixes x/y#%d", "`fixes #%d`", "<!--\nFixes #%d\n-->", "```\nfixes #%d\n```", "fixes #%dth", "a fix\n#%d"}
 	random := rand.New(rand.NewPCG(3, 4))
 	for range 500 {
 		var body string
