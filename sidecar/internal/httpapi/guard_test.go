@@ -11,6 +11,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/getkin/kin-openapi/openapi3"
+
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/httpapi"
 )
@@ -24,15 +26,7 @@ func TestTheDocumentIsValidAndSaysWhichRoutesWantTheToken(t *testing.T) {
 			}
 			for path, item := range c.document.Paths.Map() {
 				for method, operation := range item.Operations() {
-					line, isOpen := method+" "+strings.ReplaceAll(path, "{plan_id}", "0"), slices.Contains(open, path)
-					response, _ := c.with("Authorization", "Bearer wrong").send(line, nil)
-					if isOpen != (response.StatusCode != http.StatusUnauthorized) || isOpen != (len(*operation.Security) == 0) {
-						t.Errorf("%s: got %d, with security %v", line, response.StatusCode, operation.Security)
-					}
-					c.with("Origin", "https://example.invalid").refuses(403, line, nil, "origin")
-					if open != nil {
-						c.with("Host", "example.invalid").refuses(403, line, nil, "Host")
-					}
+					c.wantGuard(method+" "+strings.ReplaceAll(path, "{plan_id}", "0"), operation, slices.Contains(open, path), open != nil)
 				}
 			}
 			if open == nil {
@@ -42,6 +36,17 @@ func TestTheDocumentIsValidAndSaysWhichRoutesWantTheToken(t *testing.T) {
 				t.Errorf("calls without the token made %v", stores)
 			}
 		})
+	}
+}
+
+func (c client) wantGuard(line string, described *openapi3.Operation, isOpen, onLoopback bool) {
+	response, _ := c.with("Authorization", "Bearer wrong").send(line, nil)
+	if isOpen != (response.StatusCode != http.StatusUnauthorized) || isOpen != (len(*described.Security) == 0) {
+		c.t.Errorf("%s: got %d, with security %v", line, response.StatusCode, described.Security)
+	}
+	c.with("Origin", "https://example.invalid").refuses(403, line, nil, "origin")
+	if onLoopback {
+		c.with("Host", "example.invalid").refuses(403, line, nil, "Host")
 	}
 }
 

@@ -68,12 +68,6 @@ func realFile(path string) (string, error) {
 	return filepath.EvalSymlinks(path)
 }
 
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
-}
-
 // Standing is how an old store relates to a project's.
 type Standing int
 

@@ -24,6 +24,9 @@ type source struct {
 // Migrate imports the store that from names, or else all that Find gives, in one transaction.
 func Migrate(ctx context.Context, finder *workspace.Finder, place workspace.Place, from string) (schema.Migration, error) {
 	done := schema.Migration{Into: place.DB, Sources: []schema.MigratedStore{}}
+	if err := checkTarget(ctx, place); err != nil {
+		return done, err
+	}
 	sources, err := openSources(ctx, place, from)
 	for _, each := range sources {
 		defer each.Close()
@@ -42,9 +45,9 @@ func Migrate(ctx context.Context, finder *workspace.Finder, place workspace.Plac
 	if err != nil {
 		return done, err
 	}
-	err = ws.Store.Import(ctx, func(into store.Importer) error {
+	err = ws.Store.Import(ctx, func(writing context.Context, into store.Importer) error {
 		for _, each := range sources {
-			taken, err := migration{into, plans, each}.run(ctx)
+			taken, err := migration{into, plans, each}.run(ctx, writing)
 			if err != nil {
 				return fmt.Errorf("cannot import %s, so nothing was imported: %w", each.path, err)
 			}
@@ -53,6 +56,21 @@ func Migrate(ctx context.Context, finder *workspace.Finder, place workspace.Plac
 		return nil
 	})
 	return done, err
+}
+
+// checkTarget is for a LOOPLLM_DB that is left over from the Python tool. Even to
+// refuse that store as ours, we would open it and fold its log in.
+func checkTarget(ctx context.Context, place workspace.Place) error {
+	path, err := realFile(place.DB)
+	if err != nil || place.DB == place.Project.Store() {
+		return nil
+	}
+	old, err := store.OpenPython(ctx, path)
+	if err != nil {
+		return nil // opening it as ours says what is wrong, if anything is
+	}
+	old.Close()
+	return fmt.Errorf("the store to import into, %s, is the Python tool's own; drop --db or LOOPLLM_DB, and name it with --from", place.DB)
 }
 
 // openSources returns what it has opened even with an error.
@@ -73,10 +91,6 @@ func openSources(ctx context.Context, place workspace.Place, from string) (sourc
 			return sources, fmt.Errorf("cannot import %s: %w", path, err)
 		}
 		sources = append(sources, source{path, old})
-		// Even to refuse it as a store of ours, we would open it and fold its log in.
-		if sameFile(path, place.DB) {
-			return sources, fmt.Errorf("%s is also the store to import into; drop --db or LOOPLLM_DB, or name another store with it", path)
-		}
 		if old.Schema < oldestSchema || old.Schema > newestSchema {
 			return sources, fmt.Errorf("cannot import %s: it has schema %d, and only %d to %d can be read", path, old.Schema, oldestSchema, newestSchema)
 		}
@@ -91,7 +105,8 @@ type migration struct {
 	from  source
 }
 
-func (m migration) run(ctx context.Context) (schema.MigratedStore, error) {
+// run can be interrupted between rows, by ctx.
+func (m migration) run(ctx, writing context.Context) (schema.MigratedStore, error) {
 	taken := schema.MigratedStore{Path: m.from.path, Schema: m.from.Schema}
 	for _, each := range []table{
 		{"episodes", &taken.Episodes, reading(m.episode)},
@@ -100,9 +115,9 @@ func (m migration) run(ctx context.Context) (schema.MigratedStore, error) {
 		{"learned_weights", &taken.Weights, reading(m.weights)},
 		{"plans", &taken.Plans, reading(m.plan)},
 	} {
-		if err := m.from.Rows(ctx, each.name, func(row map[string]any) error { return m.take(ctx, each, row) }); err != nil {
+		if err := m.from.Rows(ctx, each.name, func(row map[string]any) error { return m.take(writing, each, row) }); err != nil {
 			return taken, fmt.Errorf("%s: %w", each.name, err)
 		}
 	}
-	return taken, m.into.Mark(ctx, fingerprint("store", m.from.path), m.from.Stamp)
+	return taken, m.into.Mark(writing, fingerprint("store", m.from.path), m.from.Stamp)
 }

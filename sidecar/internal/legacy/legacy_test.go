@@ -23,9 +23,9 @@ import (
 type rows = schema.MigratedRows
 
 func TestARealStore(t *testing.T) {
-	real := must(os.ReadFile(testkit.SharedData(t, "python-store-v5.db")))
+	sample := must(os.ReadFile(testkit.SharedData(t, "python-store-v5.db")))
 	u, path := newUser(t), filepath.Join(t.TempDir(), "old store #1?.db")
-	must(0, os.WriteFile(path, real, 0o400))
+	must(0, os.WriteFile(path, sample, 0o400))
 	before := files(filepath.Dir(path))
 	got := u.migrate(path)
 	wantRows(t, got.Episodes, rows{Imported: 8})
@@ -272,7 +272,7 @@ func TestWhatCannotBeImportedIsNamed(t *testing.T) {
 			t.Errorf("%s gave %v", path, err)
 		}
 	}
-	old := u.global(5)
+	old := newOldStore(t, filepath.Join(t.TempDir(), "custom.db"), 5)
 	before := files(filepath.Dir(old.path))
 	u.finder = must(workspace.NewFinder(old.path))
 	for _, from := range []string{"", old.path} {

@@ -63,19 +63,6 @@ func (c Converter) Convert(old schema.Plan) (store.Plan, []store.Node, error) {
 	return made.plan, made.nodes, nil
 }
 
-// Import converts and stores one plan. It adds nothing if the store has that id already.
-func Import(ctx context.Context, ws *workspace.Workspace, old schema.Plan) (added bool, err error) {
-	converter, err := NewConverter(ctx, ws)
-	if err != nil {
-		return false, err
-	}
-	plan, nodes, err := converter.Convert(old)
-	if err != nil {
-		return false, err
-	}
-	return ws.Store.AddPlan(ctx, plan, nodes)
-}
-
 // ifGiven reads 0 as the null that it was decoded from.
 func ifGiven(score float64) *float64 {
 	if score <= 0 || score > 1 {

@@ -110,8 +110,10 @@ func TestAnImportedPlanIsTestimony(t *testing.T) {
 		{"id": "t2", "title": "till", "status": "in_progress", "prompt_score": null, "output_score": null}]}`), &old))
 	a := inRepository(t, testkit.Files{"api/bug": ""})
 	a.id = old.PlanID
-	want(t, "added", must(plan.Import(t.Context(), a.ws, old)), true)
-	want(t, "added again", must(plan.Import(t.Context(), a.ws, old)), false)
+	converted, nodes, refused := must(plan.NewConverter(t.Context(), a.ws)).Convert(old)
+	must(0, refused)
+	want(t, "added", must(a.ws.Store.AddPlan(t.Context(), converted, nodes)), true)
+	want(t, "added again", must(a.ws.Store.AddPlan(t.Context(), converted, nodes)), false)
 
 	got := must(a.Get(t.Context(), a.id))
 	want(t, "kept", fmt.Sprint(got.RollingConfidence, got.ReplanCount, got.CreatedAt == old.CreatedAt, got.Tasks[0].Metadata), "0.83 2 true map[owner:web]")

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"database/sql"
 
 	schema "loopllm/shared-schema"
 )
@@ -9,9 +10,11 @@ import (
 // Importer writes what comes from another store, within one transaction.
 type Importer struct{ tx reusingTx }
 
-// Import commits all that work writes, or nothing.
-func (s *Store) Import(ctx context.Context, work func(Importer) error) error {
-	return s.writeReusing(ctx, func(_ context.Context, tx reusingTx) error { return work(Importer{tx}) })
+// Import commits all that work writes, or nothing. work is given the context for its writes.
+func (s *Store) Import(ctx context.Context, work func(context.Context, Importer) error) error {
+	return s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
+		return work(ctx, Importer{reusingTx{Tx: tx, store: s, own: map[string]*sql.Stmt{}}})
+	})
 }
 
 // Imported returns the version of a thing that has been imported, or nil.

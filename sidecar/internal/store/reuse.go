@@ -11,6 +11,8 @@ import (
 type reusingTx struct {
 	*sql.Tx
 	store *Store
+	// own, if set, has the statements of a long transaction, which compiles them for itself.
+	own map[string]*sql.Stmt
 }
 
 // writeReusing is write with a reusingTx.
@@ -21,11 +23,17 @@ func (s *Store) writeReusing(ctx context.Context, work func(context.Context, reu
 			return err
 		}
 	}
-	return s.write(ctx, func(ctx context.Context, tx *sql.Tx) error { return work(ctx, reusingTx{tx, s}) })
+	return s.write(ctx, func(ctx context.Context, tx *sql.Tx) error { return work(ctx, reusingTx{Tx: tx, store: s}) })
 }
 
 // compiled returns nil for a new statement.
 func (tx reusingTx) compiled(ctx context.Context, query string) *sql.Stmt {
+	if tx.own != nil {
+		if tx.own[query] == nil {
+			tx.own[query], _ = tx.PrepareContext(ctx, query) // running it uncompiled gives the error again
+		}
+		return tx.own[query]
+	}
 	if statement, known := tx.store.reads.statements.Load(query); known {
 		return tx.StmtContext(ctx, statement.(*sql.Stmt))
 	}
