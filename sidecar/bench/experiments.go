@@ -68,6 +68,7 @@ func experiments() []experiment {
 
 		{"static rules, 5,000-line diff", "", staticRules, timed(within(50 * time.Millisecond))},
 		{"audit-gate, 1,000 commits", "git log", gate, timed(within(time.Second))},
+		{"review-pr, 200 changed files, a reusable verdict", "git diff", review, timed(within(150 * time.Millisecond))},
 		// Before the large repository, which grows this process: see peakBytes.
 		{"1 GB log, plain lines", devNull, hugeLog(plainLines), bounded},
 		{"1 GB log, no newline", devNull, hugeLog(oneLine), bounded},

@@ -36,7 +36,11 @@ func (s *subject) state(ctx context.Context) (schema.BranchState, error) {
 	behind := s.mergeBase != s.base.Commit
 	var all errgroup.Group
 	all.Go(func() (err error) { state.Name, err = s.ws.Repo.CurrentBranch(ctx); return err })
-	all.Go(func() (err error) { state.Uncommitted, err = s.uncommitted(); return err })
+	all.Go(func() error {
+		paths, err := s.uncommitted()
+		state.Uncommitted = append([]string{}, paths...)
+		return err
+	})
 	all.Go(func() (err error) {
 		if state.Ahead, state.Behind, err = s.ws.Repo.Apart(ctx, s.head, s.base.Commit); !behind {
 			state.Behind = 0 // a merge in progress counts as done

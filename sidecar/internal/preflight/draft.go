@@ -10,6 +10,7 @@ import (
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/changeset"
 	"loopllm/sidecar/internal/check"
+	"loopllm/sidecar/internal/claim"
 	"loopllm/sidecar/internal/memory"
 	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/prtext"
@@ -156,10 +157,25 @@ func (d *draft) summary(title string) string {
 	summary := d.prose(append(subjects, title)[0], maxTitleBytes)
 	for _, message := range d.said {
 		if len(subjects) == 1 && prtext.Subject(message) == subjects[0] {
-			return strings.TrimSpace(summary + "\n\n" + d.prose(prtext.Explanation(message), maxExplanationBytes))
+			return strings.TrimSpace(summary + "\n\n" + d.prose(withoutTestimony(prtext.Explanation(message)), maxExplanationBytes))
 		}
 	}
 	return summary
+}
+
+// withoutTestimony drops the sentences that say that checks pass. Only the verdict speaks of that.
+func withoutTestimony(text string) string {
+	var kept strings.Builder
+	for line := range strings.Lines(text) {
+		for sentence := range strings.SplitAfterSeq(line, ". ") {
+			if !claim.Read(sentence).Success {
+				kept.WriteString(sentence)
+			} else if strings.HasSuffix(sentence, "\n") && sentence != line {
+				kept.WriteString("\n")
+			}
+		}
+	}
+	return strings.TrimSpace(kept.String())
 }
 
 func (d *draft) changes() string {

@@ -57,5 +57,32 @@ func (r *review) redact(report *schema.PullReview) {
 		for j := range each.Findings {
 			clean(&each.Findings[j].Path, &each.Findings[j].Message, &each.Findings[j].Fix)
 		}
+		clean(dataTexts(each)...)
 	}
+}
+
+// dataTexts are the names and paths in a section's data.
+func dataTexts(section *schema.ReviewSection) (texts []*string) {
+	each := func(list []string) {
+		for i := range list {
+			texts = append(texts, &list[i])
+		}
+	}
+	switch {
+	case section.Branch != nil:
+		each(section.Branch.Conflicts)
+		each(section.Branch.Uncommitted)
+	case section.Tests != nil:
+		for i := range section.Tests.Files {
+			texts = append(texts, &section.Tests.Files[i].Path, &section.Tests.Files[i].Test)
+		}
+		for i := range section.Tests.Boundaries {
+			texts = append(texts, &section.Tests.Boundaries[i].Path)
+		}
+	case section.Policy != nil:
+		for i := range section.Policy.Rules {
+			texts = append(texts, &section.Policy.Rules[i].Reason)
+		}
+	}
+	return texts
 }

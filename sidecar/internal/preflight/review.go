@@ -45,7 +45,7 @@ func Review(ctx context.Context, ws *workspace.Workspace, args schema.ReviewArgs
 
 	runsChecks := slices.ContainsFunc(chosen, func(each section) bool { return each.name == verificationSection })
 	run := sync.OnceValues(func() (*schema.Verdict, error) {
-		how.Reuse, how.ReuseTrials = true, true
+		how.Reuse, how.ReuseTrials, how.Edits = true, true, from.edits
 		if !how.Critic.Required() {
 			how.Critic = verify.Critic{} // a review stays off the network, unless there can be no pass without it
 		}

@@ -1,8 +1,6 @@
 package preflight
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -14,71 +12,8 @@ import (
 	"loopllm/sidecar/internal/git"
 	"loopllm/sidecar/internal/secret"
 	"loopllm/sidecar/internal/syntax"
-	"loopllm/sidecar/internal/textfile"
 	"loopllm/sidecar/internal/verify"
 )
-
-// leak is a secret and where it is: in a file of the tree, in a commit's diff, or both.
-type leak struct {
-	secret.Leak
-	path, commit string
-	inTree       bool
-}
-
-// leaks are those that a push would publish. The scanner keeps the rules that it has compiled.
-type leaks struct {
-	found   []leak
-	scanner *secret.Scanner
-}
-
-func (s *subject) findLeaks(ctx context.Context) (leaks, error) {
-	l := leaks{scanner: &secret.Scanner{}}
-	files, err := s.files()
-	if err != nil {
-		return l, err
-	}
-	places, byPath := map[[2]string]int{}, map[string]*changeset.File{}
-	for _, f := range files {
-		byPath[f.Name] = f
-	}
-	scan := func(path, commit, text string, firstLine int) {
-		for _, each := range l.scanner.Scan(path, text) {
-			key := [2]string{path, each.Value}
-			at, known := places[key]
-			switch {
-			case known:
-				l.found[at].commit = cmp.Or(l.found[at].commit, commit)
-			case byPath[path] != nil && bytes.Contains(byPath[path].Old, []byte(each.Value)): // the base has it, so it is not this branch's doing
-			default:
-				each.Line += firstLine - 1
-				places[key], l.found = len(l.found), append(l.found, leak{each, path, commit, commit == ""})
-			}
-		}
-	}
-	for _, f := range files {
-		for _, hunk := range f.Hunks {
-			if end := hunk.Line - 1 + hunk.Added; hunk.Added > 0 && end <= len(f.After.Lines) {
-				scan(f.Path, "", strings.Join(f.After.Lines[hunk.Line-1:end], "\n"), hunk.Line)
-			}
-		}
-		// Git takes UTF-16, and any file with a NUL, for binary.
-		if len(f.After.Lines) == 0 && len(f.New) > 0 && !bytes.Equal(f.Old, f.New) {
-			text, _ := textfile.Decode(f.New) // it replaces what it cannot read
-			scan(f.Path, "", string(text), 1)
-		}
-	}
-	commits, err := s.commits()
-	if err != nil {
-		return l, err
-	}
-	ids := make([]string, len(commits))
-	for i, commit := range commits {
-		ids[i] = commit.ID
-		scan("", commit.ID, commit.Text, 1)
-	}
-	err = s.objects.EachCommitHunk(ctx, ids, func(hunk git.Hunk) { scan(hunk.Path, hunk.Commit, hunk.Text, hunk.Line) })
-	return l, err
-}
 
 func secrets(_ context.Context, r *review) (schema.ReviewSection, error) {
 	all, err := r.leaks()

@@ -62,7 +62,8 @@ func testEvidence(ctx context.Context, r *review) (schema.ReviewSection, error) 
 		}
 		evidence.Files = append(evidence.Files, file)
 		evidence.Boundaries = append(evidence.Boundaries, tests.Boundaries(f, func(line int) bool {
-			return slices.Contains(lines.missed, line) || lines.total == 0 && len(tests.Files) == 0
+			_, missed := slices.BinarySearch(lines.missed, line)
+			return missed || lines.total == 0 && len(tests.Files) == 0
 		})...)
 	}
 	evidence.Boundaries = evidence.Boundaries[:min(len(evidence.Boundaries), maxBoundaries)]

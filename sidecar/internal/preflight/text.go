@@ -1,6 +1,7 @@
 package preflight
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -93,12 +94,15 @@ func text(ctx context.Context, r *review) (schema.ReviewSection, error) {
 	if r.args.Body != nil {
 		found.judgeBody(*r.args.Body, template)
 		read = append(read, "the body")
-		if len(issues) == 0 && (learned.linksIssues || template.WantsIssue()) {
-			found.add(schema.ReviewWarning, "no_issue", "", "Changes here usually refer to an issue, and this one does not.", "Refer to the issue, or say why there is none.")
+		if len(issues) == 0 && learned.linksIssues {
+			found.add(schema.ReviewWarning, "no_issue", "", "Changes here usually refer to an issue, and this one does not.", "Refer to the issue that the change is for.")
+		} else if len(issues) == 0 && template.WantsIssue() {
+			found.add(schema.ReviewNote, "no_issue", "", "The template has a place for an issue, and the text refers to none.", "")
 		}
 	}
 	claims, err := r.holdClaims(ctx, hide, template)
-	return schema.ReviewSection{Reason: "Read " + strings.Join(read, ", ") + ".", Findings: append(found, claims...), Text: data}, err
+	reason := "Read " + strings.Join(read, ", ") + "; linked issues: " + cmp.Or(verify.Some(issues), "none") + "."
+	return schema.ReviewSection{Reason: reason, Findings: append(found, claims...), Text: data}, err
 }
 
 func (f *findings) judgeSubject(what, subject string, learned habits, willBeSquashed bool) {
@@ -125,6 +129,6 @@ func (f *findings) judgeBody(body string, template prtext.Template) {
 		f.add(schema.ReviewWarning, "thin_body", "", "The body says next to nothing of its own.", "Say in the body what changed and why; `loopllm draft-pr` writes a start.")
 	}
 	if missing := template.Missing(body); len(missing) > 0 {
-		f.add(schema.ReviewWarning, "template", "", "The body leaves out these parts of the template: "+verify.Some(missing)+".", "Fill in the repository's template.")
+		f.add(schema.ReviewWarning, "template", "", "The body leaves out these parts of the template: "+strings.TrimRight(verify.Some(missing), "?.:")+".", "Fill in the repository's template.")
 	}
 }

@@ -31,7 +31,7 @@ func Contradictions(text string, diff Diff) (found []string) {
 		}
 		for _, clause := range clauseEnd().Split(strings.TrimPrefix(line, "[x] "), -1) {
 			switch clause = strings.TrimSpace(clause); {
-			case !diff.TouchesTests && saysTestsAdded().MatchString(clause) && (!strings.HasPrefix(clause, "add ") || clause == line):
+			case !diff.TouchesTests && saysTestsAdded().MatchString(clause) && (!slices.Contains(words(clause), "add") || strings.HasPrefix(line, clause)):
 				found = append(found, "It says that tests were added, but the change adds none.")
 			case diff.ChangesCode && saysNoCode().MatchString(clause):
 				found = append(found, "It says that no code changed, but the change edits source code.")

@@ -53,6 +53,9 @@ func IsUnfinished(subject string) bool {
 
 // IsGeneric accepts a subject that could stand over any change.
 func IsGeneric(subject string) bool {
+	if release().MatchString(subject) {
+		return false
+	}
 	if prefix := conventional().FindString(subject); prefix != "" && !strings.Contains(prefix, "(") {
 		subject = subject[len(prefix):]
 	}
@@ -84,7 +87,7 @@ func ConventionalCommits() Convention {
 
 // Learn finds the form that most of a repository's recent subjects take.
 func Learn(subjects []string) Convention {
-	const fewest, share = 3, 0.75
+	const fewest, share = 3, 0.8
 	subjects = slices.DeleteFunc(slices.Clone(subjects), isAutomatic)
 	most := func(form func() *regexp.Regexp) bool {
 		fitting := len(slices.DeleteFunc(slices.Clone(subjects), func(subject string) bool { return !form().MatchString(subject) }))
@@ -116,7 +119,7 @@ func (c Convention) Allows(subject string) bool {
 	return c.form == nil || isAutomatic(subject) || c.form().MatchString(subject)
 }
 
-var release = pattern(`(?i)^(?:release |version )?v?\d+\.\d+`)
+var release = pattern(`(?i)^(?:(?:release|version):? |[\w-]+[-@])?v?\d+\.\d+`)
 
 // isAutomatic accepts the subjects that git and release tools write.
 func isAutomatic(subject string) bool {

@@ -71,7 +71,7 @@ func (p Proven) tick(line string) string {
 		p.TestsPass && p.TestsAdded && ofTests && says("pass passes passed passing", "tests unit new added existing locally with"),
 		p.TestsAdded && ofTests && says("add added adds included updated written", "test tests unit new or"),
 		p.TestsPass && p.TestsNeedChange && ofTests && says("added", "tests that prove fix effective or feature works"),
-		p.DocsUpdated && !ofTests && says("documentation docs", "updated update made corresponding to or added") && len(said) > 1:
+		p.DocsUpdated && says("documentation docs", "updated made corresponding to or added") && says("updated made added", "documentation docs corresponding to or"):
 		mark = "[x]"
 	}
 	return found[1] + mark + found[2]

@@ -79,6 +79,11 @@ func (s *ruleSet) woken(text string) (rules []*rule) {
 	return rules
 }
 
+func (r *rule) isWokenBy(text string) bool {
+	lower := strings.ToLower(text)
+	return slices.ContainsFunc(r.Keywords, func(word string) bool { return strings.Contains(lower, strings.ToLower(word)) })
+}
+
 // readsWhole reports a rule that spans lines, or takes short values in one kind of file.
 func (r *rule) readsWhole() bool {
 	return r.Path != "" || strings.Contains(r.Regex, `[\s\S`) || strings.Contains(r.Regex, `[\r\n]`)

@@ -73,16 +73,22 @@ func doubt(leak Leak) int {
 	return 0
 }
 
-// scanLine tries the rules only around the words that could be a secret, since they are slow.
+// scanLine tries a rule only around the words that could be its secret. The generic rule
+// is the slowest and has the commonest keywords, but it passes over words that have no digit.
 func (s *Scanner) scanLine(file, line string, number int) (leaks []Leak) {
-	for _, window := range windows(line) {
-		part := line[window[0]:window[1]]
-		for _, each := range s.rules.woken(part) {
-			if each.readsWhole() {
-				continue
-			}
-			for _, span := range s.rules.find(each, file, part) {
-				leaks = append(leaks, leakAt(each.ID, line, [2]int{window[0] + span[0], window[0] + span[1]}, number))
+	for _, each := range s.rules.woken(line) {
+		if each.readsWhole() {
+			continue
+		}
+		couldBe := func(word string) bool { return len(word) >= 8 }
+		if each.ID == RuleGeneric {
+			couldBe = func(word string) bool { return len(word) >= 12 && hasDigit(word) || isRandom(word) }
+		}
+		for _, window := range windows(line, couldBe) {
+			if part := line[window[0]:window[1]]; each.isWokenBy(part) {
+				for _, span := range s.rules.find(each, file, part) {
+					leaks = append(leaks, leakAt(each.ID, line, [2]int{window[0] + span[0], window[0] + span[1]}, number))
+				}
 			}
 		}
 	}
@@ -98,15 +104,15 @@ func (s *Scanner) scanLine(file, line string, number int) (leaks []Leak) {
 	return leaks
 }
 
-// windows are the stretches of a line around its long words that have a digit, or are random or very long.
-func windows(line string) (found [][2]int) {
-	const margin = 100
+// windows are the stretches of a line around some of its words. A minified line gets many, which overlap.
+func windows(line string, keep func(word string) bool) (found [][2]int) {
+	const margin, longest = 100, 1000
 	inWord := func(b byte) bool { return isWordByte(b) || isBase64Byte(b) || b == '.' || b == '=' || b == '~' }
 	for start := 0; start < len(line); start++ {
 		end := skip(line, start, inWord)
-		if word := line[start:end]; len(word) >= 12 && hasDigit(word) || len(word) >= 36 || isRandom(word) {
+		if keep(line[start:end]) {
 			from, to := max(0, start-margin), skip(line, min(len(line), end+margin), inWord)
-			if last := len(found) - 1; last >= 0 && from <= found[last][1] {
+			if last := len(found) - 1; last >= 0 && from <= found[last][1] && start-found[last][0] < longest {
 				found[last][1] = to
 			} else {
 				found = append(found, [2]int{from, to})

@@ -99,7 +99,7 @@ func soundsLikeDebugging(line string) bool {
 	at := strings.IndexAny(line, "\"'`")
 	said := strings.ToLower(strings.TrimLeft(line[at+1:], " [*=-"))
 	first := said[:max(0, strings.IndexAny(said, " :]\"'`\\"))]
-	return at >= 0 && (strings.Contains(line[at:], "DEBUG") && (first == "debug") || slices.Contains([]string{"dbg", "xxx", "asdf", "wtf"}, first) ||
+	return at >= 0 && (strings.Contains(line[at:], "DEBUG") && first == "debug" || slices.Contains([]string{"dbg", "xxx", "asdf", "wtf"}, first) ||
 		slices.ContainsFunc([]string{"debug:", "debug]", `debug"`, "debug'", `here"`, "here'", "got here", "reached here"}, func(start string) bool { return strings.HasPrefix(said, start) }))
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"loopllm/sidecar/internal/changeset"
+	"loopllm/sidecar/internal/syntax"
 )
 
 const (
@@ -60,7 +61,7 @@ func blocksOf(seed maphash.Seed, files []*changeset.File, side func(*changeset.F
 
 // proseLines are those of docstrings and of inline tests, which may repeat.
 func proseLines(v *changeset.Version) map[int]bool {
-	if v.Language != "python" && v.Language != "rust" {
+	if v.Language != syntax.Python && v.Language != syntax.Rust {
 		return nil
 	}
 	lines := map[int]bool{}

@@ -12,34 +12,36 @@ import (
 
 func conflictMarkers(files []*changeset.File) (sites []site) {
 	for _, f := range files {
-		if f.Kind == changeset.Fixture || f.Kind == changeset.Vendored {
+		if f.Kind == changeset.Fixture || f.Kind == changeset.Vendored || !f.After.ChangedHolds("<<<<<<< ", ">>>>>>> ") {
 			continue
 		}
+		quoted := quotedLines(f)
 		for number, line := range f.After.ChangedLines() {
-			if !strings.HasPrefix(line, "<<<<<<< ") && !strings.HasPrefix(line, ">>>>>>> ") || isQuoted(f, number) {
-				continue
+			if (strings.HasPrefix(line, "<<<<<<< ") || strings.HasPrefix(line, ">>>>>>> ")) && !quoted[number] {
+				sites = append(sites, site{f.Path, number, "A merge left its conflict marker here."})
+				break
 			}
-			sites = append(sites, site{f.Path, number, "A merge left its conflict marker here."})
-			break
 		}
 	}
 	return sites
 }
 
-// isQuoted accepts an example in a page's code block, and a string in a test.
-func isQuoted(f *changeset.File, line int) bool {
+// quotedLines lie in a page's code blocks, or inside a string.
+func quotedLines(f *changeset.File) map[int]bool {
+	quoted := map[int]bool{}
 	if f.Kind == changeset.Docs {
-		fences := 0
-		for _, earlier := range f.After.Lines[:line] {
-			if earlier = strings.TrimSpace(earlier); strings.HasPrefix(earlier, "```") || strings.HasPrefix(earlier, "~~~") {
-				fences++
+		for i, line := range f.After.Lines {
+			line = strings.TrimSpace(line)
+			quoted[i+1] = quoted[i] != (strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~"))
+		}
+	} else if f.After.Language != "" {
+		for _, token := range slices.Concat(f.After.Code(), f.After.InlineTests()) {
+			for n := range strings.Count(token.Text, "\n") {
+				quoted[token.Line+n+1] = true
 			}
 		}
-		return fences%2 == 1
 	}
-	return f.After.Language != "" && slices.ContainsFunc(slices.Concat(f.After.Code(), f.After.InlineTests()), func(token syntax.Token) bool {
-		return token.Kind == syntax.String && token.Line < line && line <= token.Line+strings.Count(token.Text, "\n")
-	})
+	return quoted
 }
 
 func placeholders(files []*changeset.File) (sites []site) {

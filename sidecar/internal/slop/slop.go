@@ -9,7 +9,7 @@ import (
 	"loopllm/sidecar/internal/changeset"
 )
 
-// signal is one mark of slop. Each further site adds half of the weight that is left, up to double.
+// signal is one mark of slop. One site counts for its weight, and many for up to twice that.
 type signal struct {
 	rule     string
 	weight   float64
