@@ -3,6 +3,8 @@
 package cli_test
 
 import (
+	"os"
+	"os/exec"
 	"strings"
 	"testing"
 
@@ -36,6 +38,18 @@ func TestReviewExitCodes(t *testing.T) {
 
 	stdout, _ = p.want(0, "draft-pr")
 	wantText(t, stdout, asJSON[schema.PullDraft](p, 0, "draft-pr").Command)
+}
+
+// A git before 2.38 answers this form of merge-tree with its usage.
+func TestAnOldGitSkipsOnlyConflicts(t *testing.T) {
+	p := approvedProject(t, "tests: "+passingTAP)
+	p.Git("commit", "-q", "--allow-empty", "-m", "Move on")
+	p.Git("checkout", "-qb", "work", "HEAD~1")
+	shim := "#!/bin/sh\ncase \"$*\" in *merge-tree*) echo usage >&2; exit 129;; esac\nexec '" + must(exec.LookPath("git")) + "' \"$@\"\n"
+	must(0, os.WriteFile(p.outside.Path("git"), []byte(shim), 0o700))
+	p.env = append(p.env, "PATH="+p.outside.Dir+":"+os.Getenv("PATH"))
+	stdout, _ := p.want(0, "review-pr", "--only", "branch")
+	wantText(t, stdout, "1 behind", "needs git 2.38")
 }
 
 func TestADraftListsWaivers(t *testing.T) {

@@ -3,6 +3,7 @@ package preflight
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"loopllm/sidecar/internal/audit"
@@ -24,7 +25,7 @@ func (p publisher) scrub(text string) string {
 func isRoute(path string) bool {
 	top, _, _ := strings.Cut(strings.TrimPrefix(path, "/"), "/")
 	_, err := os.Lstat("/" + top)
-	local := strings.Contains(" home Users root tmp var private mnt media opt srv usr etc Volumes data work workspace workspaces ", " "+top+" ")
+	local := slices.Contains(strings.Fields("home Users root tmp var private mnt media opt srv usr etc Volumes data work workspace workspaces"), top)
 	return path == "/dev/null" || strings.HasPrefix(path, "/") && top != "" && !local && err != nil
 }
 

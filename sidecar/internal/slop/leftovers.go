@@ -94,8 +94,8 @@ func strayFiles(files []*changeset.File) (sites []site) {
 		stray := slices.Contains([]string{".orig", ".rej", ".bak", ".swp", ".swo", ".pyc"}, path.Ext(name)) || strings.HasSuffix(name, "~") ||
 			slices.Contains([]string{".DS_Store", "Thumbs.db", "npm-debug.log", "yarn-error.log", "debug.log", "nohup.out"}, name)
 		for _, folder := range []string{"node_modules", "__pycache__", ".venv", ".pytest_cache"} {
-			if syntax.InFolder(f.Path, folder) {
-				stray, where = true, f.Path[:strings.Index(f.Path, folder+"/")]+folder
+			if above, _, inside := strings.Cut("/"+f.Path, "/"+folder+"/"); inside {
+				stray, where = true, (above + "/" + folder)[1:]
 				break
 			}
 		}
