@@ -2,17 +2,18 @@ package schema
 
 // StatusReport is the output of `loopllm status --json`.
 type StatusReport struct {
-	Status    Status   `json:"status" jsonschema:"The last verdict's status while it is fresh, else unverified."`
-	Fresh     bool     `json:"fresh" jsonschema:"The last verdict still describes the tree."`
-	Stale     bool     `json:"stale" jsonschema:"There is a last verdict, and it no longer describes the tree."`
-	Summary   string   `json:"summary"`
-	Root      string   `json:"root"`
-	Tree      string   `json:"tree"`
-	Changed   []string `json:"changed" jsonschema:"The first files that changed since the last verdict."`
-	Approved  bool     `json:"approved"`
-	Verdict   *Verdict `json:"verdict,omitempty"`
-	VerdictAt string   `json:"verdict_at,omitempty"`
-	Running   *Running `json:"running,omitempty"`
+	Status    Status      `json:"status" jsonschema:"The last verdict's status while it is fresh, else unverified."`
+	Fresh     bool        `json:"fresh" jsonschema:"The last verdict still describes the tree."`
+	Stale     bool        `json:"stale" jsonschema:"There is a last verdict, and it no longer describes the tree."`
+	Summary   string      `json:"summary"`
+	Root      string      `json:"root"`
+	Tree      string      `json:"tree"`
+	Changed   []string    `json:"changed" jsonschema:"The first files that changed since the last verdict."`
+	Approved  bool        `json:"approved"`
+	Verdict   *Verdict    `json:"verdict,omitempty"`
+	VerdictAt string      `json:"verdict_at,omitempty"`
+	Running   *Running    `json:"running,omitempty"`
+	Review    *TreeReview `json:"review,omitempty" jsonschema:"The newest review through the broker, fresh or stale. An open veto of this tree comes first."`
 }
 
 // Paths is the output of `loopllm paths --json`.

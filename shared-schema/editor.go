@@ -44,13 +44,14 @@ type Board struct {
 	Repository bool   `json:"repository"`
 	Approved   bool   `json:"approved"`
 	// ChecksChanged means that .loopllm.yml waits for a person's approval.
-	ChecksChanged bool     `json:"checks_changed"`
-	Problem       string   `json:"problem,omitempty" jsonschema:"Why the rest may be missing."`
-	Light         Light    `json:"light"`
-	Summary       string   `json:"summary"`
-	Running       *Running `json:"running,omitempty"`
-	Verdict       *Verdict `json:"verdict,omitempty" jsonschema:"The last one, fresh or stale."`
-	VerdictAt     string   `json:"verdict_at,omitempty"`
+	ChecksChanged bool        `json:"checks_changed"`
+	Problem       string      `json:"problem,omitempty" jsonschema:"Why the rest may be missing."`
+	Light         Light       `json:"light"`
+	Summary       string      `json:"summary"`
+	Running       *Running    `json:"running,omitempty"`
+	Verdict       *Verdict    `json:"verdict,omitempty" jsonschema:"The last one, fresh or stale."`
+	VerdictAt     string      `json:"verdict_at,omitempty"`
+	Review        *TreeReview `json:"review,omitempty" jsonschema:"The newest review through the broker, fresh or stale. An open veto of this tree comes first."`
 	// Acceptable lists the ids of the verdict's findings that a person can accept.
 	Acceptable  []string      `json:"acceptable"`
 	Unconsulted bool          `json:"unconsulted" jsonschema:"Show the banner."`

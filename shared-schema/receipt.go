@@ -19,6 +19,7 @@ type Receipt struct {
 	Findings       []Finding      `json:"findings"`
 	NotChecked     []NotChecked   `json:"not_checked"`
 	Critic         *ReceiptCritic `json:"critic,omitempty"`
+	ReviewerVeto   string         `json:"reviewer_veto,omitempty" jsonschema:"Set if this records a reviewer's veto, and no run: the id of its finding."`
 	FailedAttempts int            `json:"failed_attempts" jsonschema:"The verdicts in a row before this one, in its working tree, that were not verified."`
 	Host           string         `json:"host" jsonschema:"The agent host that asked, or cli."`
 	Platform       string         `json:"platform"`
@@ -89,6 +90,7 @@ type Audit struct {
 	Total   int             `json:"total" jsonschema:"How many commits the range has."`
 	Waivers []Finding       `json:"waivers"`
 	Pauses  []Pause         `json:"pauses,omitempty" jsonschema:"When this machine's hooks were off since the range began."`
+	Reviews []TreeReview    `json:"reviews,omitempty" jsonschema:"This machine's reviews of the range and of the work on top of it, newest first."`
 	Notes   []string        `json:"notes,omitempty"`
 }
 

@@ -36,6 +36,7 @@ const commands = [
   { line: "doctor", exit: 0, schema: readSchema("Diagnosis") },
   { line: "migrate-legacy", exit: 0, schema: readSchema("Migration") },
   { line: "uninstall-mcp", exit: 0, schema: readSchema("InstallReport") },
+  { line: "broker review", exit: 0, schema: readSchema("BrokerHandoff") },
   { line: "verify --no-such-flag", exit: 2, schema: readSchema("ErrorReport") },
 ];
 const withoutJSON = ["help", "hook", "mcp-server", "rpc", "serve"];

@@ -24,7 +24,7 @@ type area struct {
 }
 
 func areas() []area {
-	return []area{verdicts(), loops(), hosts(), editor(), library(), prompts(), refinement(), plans(), triage(), pullRequests()}
+	return []area{verdicts(), loops(), hosts(), editor(), library(), prompts(), broker(), refinement(), plans(), triage(), pullRequests()}
 }
 
 func enums() map[reflect.Type]*jsonschema.Schema {

@@ -54,6 +54,8 @@ export interface Audit {
   waivers: Finding[];
   /** When this machine's hooks were off since the range began. */
   pauses?: Pause[];
+  /** This machine's reviews of the range and of the work on top of it, newest first. */
+  reviews?: TreeReview[];
   notes?: string[];
 }
 
@@ -96,6 +98,8 @@ export interface Board {
   /** The last one, fresh or stale. */
   verdict?: Verdict;
   verdict_at?: string;
+  /** The newest review through the broker, fresh or stale. An open veto of this tree comes first. */
+  review?: TreeReview;
   acceptable: string[];
   /** Show the banner. */
   unconsulted: boolean;
@@ -128,6 +132,446 @@ export interface BranchState {
   conflicts_unknown?: string;
   uncommitted: string[];
   size?: ChangeSize;
+}
+
+export interface BrokerAccess {
+  url: string;
+  token_file: string;
+  /** Only the command token prints it. */
+  token?: string;
+}
+
+export interface BrokerCapabilities {
+  policy_version: number;
+  workspace_mode: "inspect" | "code" | "review";
+  workspace_capabilities: string[];
+  limits: BrokerLimits;
+}
+
+export interface BrokerCatalog {
+  catalog_revision: number;
+  repositories: BrokerRepository[];
+}
+
+export interface BrokerChanged {
+  path: string;
+  new_path?: string;
+  /** Absent for a new file. */
+  before_sha256?: string;
+  /** Absent for a deleted file. */
+  after_sha256?: string;
+  /** Absent if it is over a page. */
+  diff?: string;
+  created_directories: string[];
+  already_applied: boolean;
+  scope: BrokerScope;
+}
+
+export interface BrokerCloseArgs {
+  workspace_token: string;
+  request_id: string;
+}
+
+export interface BrokerClosed {
+  workspace_id: string;
+  status: string;
+  already_applied: boolean;
+}
+
+export interface BrokerCreateArgs {
+  workspace_token: string;
+  path: string;
+  content: string;
+  request_id: string;
+}
+
+export interface BrokerDeleteArgs {
+  workspace_token: string;
+  path: string;
+  expected_sha256: string;
+  request_id: string;
+}
+
+export interface BrokerDiff {
+  base_ref: string;
+  /** Empty if every file is new. */
+  base_commit: string;
+  diff: string;
+  offset: number;
+  total_bytes: number;
+  captured_at: string;
+  /** How many changed files of the whole repository this workspace may not see. */
+  withheld_files: number;
+  /** Pass it as cursor, with the same path, query and prefix, for the next page. */
+  next_cursor?: string;
+  complete: boolean;
+  truncated: boolean;
+  scope: BrokerScope;
+}
+
+export interface BrokerDiffArgs {
+  workspace_token: string;
+  prefix?: string;
+  /** One commit. Default: HEAD, or in review the branch's base. */
+  base_ref?: string;
+  cursor?: string;
+}
+
+export interface BrokerEditArgs {
+  workspace_token: string;
+  path: string;
+  /** It must occur exactly once. */
+  old_text: string;
+  new_text: string;
+  /** The file's, from read. */
+  expected_sha256: string;
+  /** A new one for each change. Repeat it only to retry. */
+  request_id: string;
+}
+
+export interface BrokerFile {
+  path: string;
+  bytes: number;
+  editable: boolean;
+}
+
+export interface BrokerFound {
+  matches: BrokerMatch[];
+  /** How many files may match, but are too large or not text. */
+  skipped_files: number;
+  /** Pass it as cursor, with the same path, query and prefix, for the next page. */
+  next_cursor?: string;
+  complete: boolean;
+  truncated: boolean;
+  scope: BrokerScope;
+}
+
+export interface BrokerGrant {
+  write_grant: string;
+  repository_id: string;
+  task_id: string;
+  expires_at: string;
+}
+
+export interface BrokerHandoff {
+  task_id: string;
+  repository_id: string;
+  phase: "coding" | "review";
+  binding_epoch: number;
+  phase_epoch: number;
+  completed: boolean;
+  /** Empty if HEAD was detached. */
+  bound_branch: string;
+  bound_head: string;
+  /** In review, the git tree id of the snapshot. */
+  candidate_digest?: string;
+  /** In review, what the diff is against. Without one, every file is new. */
+  base_commit?: string;
+  base_reason?: string;
+  changed_files: number;
+  /** The changed files that the reviewer cannot see. */
+  withheld: string[];
+  /** What to paste into the reviewing client. */
+  prompt: string;
+  stdio: BrokerLaunch;
+  http: BrokerAccess;
+}
+
+export interface BrokerIdentity {
+  branch: string;
+  detached: boolean;
+  head: string;
+}
+
+export interface BrokerInfo {
+  name: string;
+  server_version: string;
+  process_pid: number;
+  /** Rises with each change of a repository or task. */
+  catalog_revision: number;
+  registered_repositories: number;
+  registered_tasks: number;
+  workspace_contract: string;
+  repository_tools_require_workspace_token: boolean;
+}
+
+export interface BrokerInventory {
+  digest: string;
+}
+
+export interface BrokerLaunch {
+  command: string;
+  args: string[];
+  env: Record<string, string>;
+}
+
+export interface BrokerLimits {
+  page_lines: number;
+  page_bytes: number;
+  /** The largest file that is read or written. */
+  edit_file_bytes: number;
+  /** The longest old_text, new_text or content. */
+  payload_bytes: number;
+  cursor_ttl_hours: number;
+}
+
+export interface BrokerListArgs {
+  workspace_token: string;
+  /** The start of the paths, such as src/. */
+  prefix?: string;
+  cursor?: string;
+}
+
+export interface BrokerListed {
+  files: BrokerFile[];
+  inventory: BrokerInventory;
+  /** Pass it as cursor, with the same path, query and prefix, for the next page. */
+  next_cursor?: string;
+  complete: boolean;
+  truncated: boolean;
+  scope: BrokerScope;
+}
+
+export interface BrokerMatch {
+  path: string;
+  line: number;
+  /** In characters, from 1. */
+  column: number;
+  /** The line, or 300 characters around the match. */
+  text: string;
+  text_truncated: boolean;
+}
+
+export type BrokerNoArgs = Record<string, never>;
+
+export interface BrokerOpenArgs {
+  repository_id: string;
+  task_id: string;
+  mode: "inspect" | "code" | "review";
+  /** A random name for this call. Repeat it only to retry. */
+  request_id: string;
+  /** From the user, for the code mode. */
+  write_grant?: string;
+}
+
+export interface BrokerOpened {
+  workspace_token: string;
+  selection: BrokerSelection;
+  scope: BrokerScope;
+  already_applied: boolean;
+}
+
+export interface BrokerPolicyRules {
+  read: string[];
+  write: string[];
+  create_paths: string[];
+  create_directories: string[];
+  create_extensions: string[];
+  dotfiles: string[];
+}
+
+export interface BrokerRead {
+  path: string;
+  /** Of the whole file. A change needs it as expected_sha256. */
+  sha256: string;
+  content: string;
+  /** As git spells it: 100644 or 100755. */
+  mode: string;
+  start_line: number;
+  end_line: number;
+  total_lines: number;
+  total_bytes: number;
+  /** Pass it as cursor, with the same path, query and prefix, for the next page. */
+  next_cursor?: string;
+  complete: boolean;
+  truncated: boolean;
+  scope: BrokerScope;
+}
+
+export interface BrokerReadArgs {
+  workspace_token: string;
+  /** From the repository's root, with slashes. */
+  path: string;
+  /** From 1. */
+  start_line?: number;
+  /** At most 200, unless the policy sets another limit. */
+  max_lines?: number;
+  cursor?: string;
+}
+
+export interface BrokerRenameArgs {
+  workspace_token: string;
+  path: string;
+  new_path: string;
+  expected_sha256: string;
+  request_id: string;
+}
+
+export interface BrokerRepoInfo {
+  repository: string;
+  identity: BrokerIdentity;
+  head: string;
+  task: BrokerTask;
+  /** frozen_tree in the review mode, else not_frozen. */
+  review_assurance: string;
+  /** The git tree id of the snapshot that this workspace reads. */
+  candidate_digest?: string;
+  /** A line of A, M or D and a path for each change since HEAD, or in review since the base. */
+  status: string;
+  status_next_cursor?: string;
+  status_complete: boolean;
+  files: string[];
+  editable_files: string[];
+  files_next_cursor?: string;
+  files_complete: boolean;
+  /** The checks that the policy names and the user has approved. */
+  test_suites: string[];
+  instructions_path?: string;
+  /** The start of AGENTS.md. */
+  instructions: string;
+  /** A cursor for read. */
+  instructions_next_cursor?: string;
+  policy_summary: BrokerPolicyRules;
+  capabilities: BrokerCapabilities;
+  /** The checkout's newest review. Reviewers are not shown it. */
+  last_review?: TreeReview;
+  scope: BrokerScope;
+}
+
+export interface BrokerRepoInfoArgs {
+  workspace_token: string;
+  status_cursor?: string;
+  files_cursor?: string;
+}
+
+export interface BrokerRepository {
+  repository_id: string;
+  name: string;
+  /** Only the operator's commands give it. */
+  root?: string;
+  enabled: boolean;
+  registration_epoch: number;
+  policy_digest: string;
+  tasks: BrokerTask[];
+  notes?: string[];
+}
+
+export interface BrokerScope {
+  workspace_id: string;
+  repository_id: string;
+  task_id: string;
+  registration_epoch: number;
+  binding_epoch: number;
+  phase_epoch: number;
+  policy_digest: string;
+  phase: "coding" | "review";
+  mode: "inspect" | "code" | "review";
+}
+
+export interface BrokerSearchArgs {
+  workspace_token: string;
+  /** Literal and case-sensitive, on one line, of at most 200 characters. */
+  query: string;
+  prefix?: string;
+  cursor?: string;
+}
+
+export interface BrokerSelection {
+  workspace_id: string;
+  repository_id: string;
+  task_id: string;
+  mode: "inspect" | "code" | "review";
+  /** Of read, write, check and review. */
+  capabilities: string[];
+  expires_at: string;
+}
+
+export interface BrokerService {
+  name: string;
+  manager: string;
+  installed: boolean;
+  running: boolean;
+}
+
+export interface BrokerSubmitArgs {
+  workspace_token: string;
+  /** no-ship is a veto: give it for a defect, never for style. */
+  verdict: "ship" | "no-ship";
+  /** At most 8,000 bytes. */
+  summary?: string;
+  /** At most 100, the gravest first. */
+  findings?: ReviewerFinding[];
+  /** Your model's name. */
+  reviewer?: string;
+  /** Not needed: the same review again is a retry. */
+  request_id?: string;
+}
+
+export interface BrokerSubmitted {
+  id: string;
+  verdict: "ship" | "no-ship";
+  /** What the client calls itself. */
+  reviewer: string;
+  summary: string;
+  findings: ReviewerFinding[];
+  task_id: string;
+  tree: string;
+  base: string;
+  head: string;
+  at: string;
+  /** It is about another tree. */
+  stale: boolean;
+  /** The id of the finding that a no-ship raises. */
+  veto_id?: string;
+  /** A person has overruled the veto. */
+  accepted?: Waiver;
+  already_applied: boolean;
+  scope: BrokerScope;
+}
+
+export interface BrokerTask {
+  task_id: string;
+  repository_id: string;
+  phase: "coding" | "review";
+  binding_epoch: number;
+  phase_epoch: number;
+  completed: boolean;
+  /** Empty if HEAD was detached. */
+  bound_branch: string;
+  bound_head: string;
+  /** In review, the git tree id of the snapshot. */
+  candidate_digest?: string;
+  /** In review, what the diff is against. Without one, every file is new. */
+  base_commit?: string;
+  base_reason?: string;
+}
+
+export interface BrokerTestArgs {
+  workspace_token: string;
+  /** One of repo_info's test_suites. Default: all of them. */
+  suite?: string;
+}
+
+export interface BrokerTested extends Verdict {
+  /** Call again for the result. */
+  still_running?: boolean;
+  /** A receipt was signed. A run that leaves out an approved check earns none. */
+  receipt: boolean;
+  guidance: string;
+  /** The names of the checks. */
+  test_files: string[];
+  /** Their commands, one on each line. */
+  command: string;
+  /** 0 if every check passed, which is not the verdict: see status. */
+  exit_code?: number;
+  /** The end of what the checks wrote to either stream. */
+  stdout: string;
+  /** Why each check that did not pass did not. */
+  stderr: string;
+  timed_out: boolean;
+  truncated: boolean;
+  duration_ms: number;
+  scope: BrokerScope;
 }
 
 export interface ChangeSize {
@@ -687,6 +1131,8 @@ export interface Gate {
   waivers: Finding[];
   /** When this machine's hooks were off since the range began. */
   pauses?: Pause[];
+  /** This machine's reviews of the range and of the work on top of it, newest first. */
+  reviews?: TreeReview[];
   notes?: string[];
   /** The gate's own, under --rerun. */
   verdict?: Verdict;
@@ -1223,8 +1669,6 @@ export interface Paths {
   status: string;
   config: string;
   signing_key: string;
-  /** Where loopllm serve keeps its bearer token, unless LOOPLLM_TOKEN is set. */
-  token_file: string;
   /** A store of the Python tool that could be imported here, if there is one. */
   legacy_store: string;
 }
@@ -1727,6 +2171,8 @@ export interface Receipt {
   findings: Finding[];
   not_checked: NotChecked[];
   critic?: ReceiptCritic;
+  /** Set if this records a reviewer's veto, and no run: the id of its finding. */
+  reviewer_veto?: string;
   /** The verdicts in a row before this one, in its working tree, that were not verified. */
   failed_attempts: number;
   /** The agent host that asked, or cli. */
@@ -1903,45 +2349,12 @@ export interface ReviewedVerdict {
   checks: ReviewedCheck[];
 }
 
-export interface RewriteArgs {
-  prompt: string;
-  output: string;
-  /** Default: length. Word limits, fields and patterns count under any. */
-  evaluator_type?: "composite" | "regex" | "json" | "completeness" | "length";
-  /** Default: 5, if length is all that is judged. */
-  min_words?: number;
-  /** Default and most: 10000. */
-  max_words?: number;
-  /** Keys that the output, as JSON, must have. */
-  required_fields?: string[];
-  /** Regular expressions that the output must match. */
-  required_patterns?: string[];
-  /** 0 to 1. Default: 0.8. */
-  quality_threshold?: number;
-  /** How many retries there have been. */
-  iteration?: number;
-  /** Default: 3. */
-  max_retries?: number;
-}
-
-export interface Rewritten {
-  /** Always unverified: only text was read. */
-  status: "verified" | "failed" | "needs_review" | "unverified";
-  prompt_score: number;
-  output_score: number;
-  /** 0.35 of the prompt's score and 0.65 of the output's. */
-  combined_score: number;
-  /** combined_score reaches the threshold, and the output has no deficiency. */
-  passed: boolean;
-  quality_threshold: number;
-  /** What the output lacks. */
-  deficiencies: string[];
-  reason: string;
-  /** What to ask the model next. Empty unless should_retry is true. */
-  rewritten_prompt: string;
-  /** The output has a deficiency, and a retry is left. */
-  should_retry: boolean;
-  iteration: number;
+export interface ReviewerFinding {
+  path?: string;
+  line?: number;
+  /** A word, such as blocker, major or minor. */
+  severity?: string;
+  message: string;
 }
 
 export interface RootArgs {
@@ -1976,23 +2389,6 @@ export interface Running {
   doing: string;
 }
 
-export interface ScoreArgs {
-  prompt: string;
-  output: string;
-  /** Default: length. Word limits, fields and patterns count under any. */
-  evaluator_type?: "composite" | "regex" | "json" | "completeness" | "length";
-  /** Default: 5, if length is all that is judged. */
-  min_words?: number;
-  /** Default and most: 10000. */
-  max_words?: number;
-  /** Keys that the output, as JSON, must have. */
-  required_fields?: string[];
-  /** Regular expressions that the output must match. */
-  required_patterns?: string[];
-  /** 0 to 1. Default: 0.8. */
-  quality_threshold?: number;
-}
-
 export interface ScoreStatus {
   /** Seconds since the epoch. */
   timestamp: number;
@@ -2000,44 +2396,9 @@ export interface ScoreStatus {
   data: PromptScore;
 }
 
-export interface Scored {
-  /** Always unverified: only text was read. */
-  status: "verified" | "failed" | "needs_review" | "unverified";
-  prompt_score: number;
-  output_score: number;
-  /** 0.35 of the prompt's score and 0.65 of the output's. */
-  combined_score: number;
-  /** combined_score reaches the threshold, and the output has no deficiency. */
-  passed: boolean;
-  quality_threshold: number;
-  /** What the output lacks. */
-  deficiencies: string[];
-  reason: string;
-  prompt_grade: string;
-  prompt_gauge: string;
-  prompt_issues: string[];
-  prompt_suggestions: string[];
-}
-
 export interface SearchArgs {
   root: string;
   query: string;
-}
-
-export interface ServerHealth {
-  status: string;
-  service: string;
-  version: string;
-}
-
-export interface Serving {
-  url: string;
-  /** The workspace of calls that name none. */
-  root: string;
-  /** Empty if LOOPLLM_TOKEN holds the token. */
-  token_file: string;
-  /** Other machines can connect, so every route wants the token. */
-  exposed: boolean;
 }
 
 export interface ShowTaskArgs {
@@ -2085,6 +2446,8 @@ export interface StatusReport {
   verdict?: Verdict;
   verdict_at?: string;
   running?: Running;
+  /** The newest review through the broker, fresh or stale. An open veto of this tree comes first. */
+  review?: TreeReview;
 }
 
 export interface StepResult extends Verdict {
@@ -2228,6 +2591,26 @@ export interface TouchArgs {
   unsaved: string[];
 }
 
+export interface TreeReview {
+  id: string;
+  verdict: "ship" | "no-ship";
+  /** What the client calls itself. */
+  reviewer: string;
+  summary: string;
+  findings: ReviewerFinding[];
+  task_id: string;
+  tree: string;
+  base: string;
+  head: string;
+  at: string;
+  /** It is about another tree. */
+  stale: boolean;
+  /** The id of the finding that a no-ship raises. */
+  veto_id?: string;
+  /** A person has overruled the veto. */
+  accepted?: Waiver;
+}
+
 export interface Untrusted {
   title?: string;
   url?: string;
@@ -2301,7 +2684,7 @@ export interface Waiver {
   reason: string;
 }
 
-/** The MCP tools, by name. */
+/** MCP tools, by name. */
 export interface Tools {
   loopllm_analyze_prompt: { args: AnalyzeArgs; result: Analyzed };
   loopllm_check_issue: { args: CheckIssueArgs; result: IssueCheck };
@@ -2326,7 +2709,6 @@ export interface Tools {
   loopllm_loop_start: { args: LoopStartArgs; result: LoopStarted };
   loopllm_loop_status: { args: LoopStatusArgs; result: LoopStatus };
   loopllm_loop_step: { args: LoopStepArgs; result: StepResult };
-  loopllm_next: { args: NextArgs; result: NextActions };
   loopllm_plan_delete: { args: PlanDeleteArgs; result: PlanDeleted };
   loopllm_plan_list: { args: PlanListArgs; result: PlanList };
   loopllm_plan_next: { args: PlanNextArgs; result: PlanNext };
@@ -2344,6 +2726,25 @@ export interface Tools {
   loopllm_suggest_config: { args: SuggestConfigArgs; result: SuggestedConfig };
   loopllm_verify: { args: VerifyArgs; result: VerifyResult };
   loopllm_verify_output: { args: VerifyOutputArgs; result: OutputJudged };
+}
+
+/** MCP tools, by name. */
+export interface BrokerTools {
+  create_file: { args: BrokerCreateArgs; result: BrokerChanged };
+  delete_file: { args: BrokerDeleteArgs; result: BrokerChanged };
+  edit: { args: BrokerEditArgs; result: BrokerChanged };
+  git_diff: { args: BrokerDiffArgs; result: BrokerDiff };
+  list_files: { args: BrokerListArgs; result: BrokerListed };
+  read: { args: BrokerReadArgs; result: BrokerRead };
+  rename_file: { args: BrokerRenameArgs; result: BrokerChanged };
+  repo_info: { args: BrokerRepoInfoArgs; result: BrokerRepoInfo };
+  repository_list: { args: BrokerNoArgs; result: BrokerCatalog };
+  run_tests: { args: BrokerTestArgs; result: BrokerTested };
+  search: { args: BrokerSearchArgs; result: BrokerFound };
+  service_info: { args: BrokerNoArgs; result: BrokerInfo };
+  submit_review: { args: BrokerSubmitArgs; result: BrokerSubmitted };
+  workspace_close: { args: BrokerCloseArgs; result: BrokerClosed };
+  workspace_open: { args: BrokerOpenArgs; result: BrokerOpened };
 }
 
 /** Methods of `loopllm rpc`, by name. */

@@ -56,6 +56,9 @@ func Run(ctx context.Context, ws *workspace.Workspace, request Request) (schema.
 	if report.Pauses, err = pauses(ctx, ws, c.span); err != nil {
 		return schema.Audit{}, err
 	}
+	if report.Reviews, err = reviews(ctx, ws, c.span); err != nil {
+		return schema.Audit{}, err
+	}
 	moved, err := move(ctx, ws, c, request)
 	report.Notes = append(report.Notes, moved...)
 	return report, err

@@ -75,6 +75,10 @@ func (c *coverer) coverExactly(i int, gaps *gaps) {
 	if broken := c.shelf.broken[commit.Tree]; broken != nil {
 		r.Problem = "its receipt is void: " + broken.Error()
 	}
+	if veto := c.standingVeto(commit.Tree); veto != nil {
+		r.take(*veto, schema.CoverageExact, vetoed)
+		return
+	}
 	// The newest receipt that counts decides, be it a failure. If none counts, the newest says why.
 	for _, each := range c.shelf.byTree[commit.Tree] {
 		objection := c.terms.objection(each.Receipt)

@@ -27,9 +27,11 @@ type GateRequest struct {
 	MinScore                             *float64
 	RequireVerified, AllowRebased, Rerun bool
 	Progress                             func(verify.Progress)
+	// Local, if set, finds this machine's store, for the vetoes that have not been exported yet.
+	Local *workspace.Finder
 }
 
-// Gate judges the commits of the repository at dir. It uses no store or key of the user's.
+// Gate judges the commits of the repository at dir. It needs no store or key of the user's.
 func Gate(ctx context.Context, dir string, request GateRequest) (schema.Gate, error) {
 	minScore := *cmp.Or(request.MinScore, new(0.0))
 	if !(minScore >= 0 && minScore <= 1) {
@@ -99,6 +101,7 @@ func gateCoverer(ctx context.Context, place workspace.Place, request GateRequest
 			return nil, err
 		}
 		c.shelf.add(ctx, envelopes...)
+		c.shelf.add(ctx, localVetoes(ctx, request.Local, place.Root, c.span.trees())...)
 		c.terms.minScore, c.terms.allowRebased = minScore, request.AllowRebased
 		return c, c.cover(ctx)
 	}
@@ -140,7 +143,7 @@ func conclude(commits []schema.AuditedCommit) (schema.GateResult, string) {
 		len(refused), check.Count(len(commits), "commit"), newest.Commit, newest.Problem, firstStep(newest), newest.Fix, git.AuditFile)
 }
 
-// rerun takes nothing from the receipts but the waivers of listed signers.
+// rerun takes nothing from the receipts but the waivers and reviewers' vetoes of listed signers.
 func rerun(ctx context.Context, finder *workspace.Finder, place workspace.Place, c *coverer, request GateRequest, gate *schema.Gate) error {
 	ws, err := finder.Enter(ctx, place)
 	if err != nil {
@@ -162,6 +165,10 @@ func rerun(ctx context.Context, finder *workspace.Finder, place workspace.Place,
 	}
 	for i := range verdict.Checks {
 		verdict.Checks[i].Log = "" // it goes with the gate's folder
+	}
+	if verdict.Status == schema.Verified && len(gate.Commits) > 0 && gate.Commits[0].Problem == vetoed {
+		gate.Result, gate.Summary = conclude(gate.Commits[:1])
+		return nil
 	}
 	for i := range gate.Commits {
 		gate.Commits[i].Problem, gate.Commits[i].Fix = "", ""

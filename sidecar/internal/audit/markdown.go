@@ -7,11 +7,21 @@ import (
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/check"
+	"loopllm/sidecar/internal/verify"
 )
 
 // Markdown is an audit as a pull request can show it.
 func Markdown(report schema.Audit) string {
 	text := "### PromptLoop audit\n\n" + tables(report)
+	if len(report.Reviews) > 0 {
+		text += "\n**Reviews**\n\n"
+	}
+	for _, review := range report.Reviews {
+		text += "- " + Escape(DescribeReview(review)) + "\n"
+		for _, each := range review.Findings {
+			text += "  - " + Escape(verify.DescribeReviewerFinding(each)) + "\n"
+		}
+	}
 	if len(report.Pauses) > 0 {
 		text += "\n**Gaps**\n\n"
 	}

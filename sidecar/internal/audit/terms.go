@@ -54,6 +54,8 @@ func firstStep(commit schema.AuditedCommit) string {
 		return "Get that key listed on the base branch, or have someone who is listed do the following. "
 	case commit.Problem == otherChecks:
 		return "Have a person approve the base's " + config.FileName + " in the clone first. "
+	case commit.Problem == vetoed:
+		return "Mend what the reviewer found, or have a person overrule the veto. "
 	case commit.Status == schema.Failed:
 		return "Fix what failed first. "
 	case commit.Status == schema.NeedsReview:

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"reflect"
+	"slices"
 	"time"
 
 	schema "loopllm/shared-schema"
@@ -103,6 +104,9 @@ func (p *project) readVerdict(ctx context.Context, board *schema.Board) error {
 		if finding.Accepted == nil && setup.CanAccept(finding) {
 			board.Acceptable = append(board.Acceptable, finding.ID)
 		}
+	}
+	if board.Review = status.Review; board.Review != nil && verify.IsOpenVeto(*board.Review) && !slices.Contains(board.Acceptable, board.Review.VetoID) {
+		board.Acceptable = append(board.Acceptable, board.Review.VetoID)
 	}
 	return nil
 }

@@ -79,6 +79,9 @@ func (s *screen) audit(report schema.Audit) {
 	for _, waiver := range report.Waivers {
 		s.finding(waiver)
 	}
+	for _, review := range report.Reviews {
+		s.treeReview(review)
+	}
 	for _, pause := range report.Pauses {
 		s.printf("%s %s\n", s.paint(yellow, "!"), inline(audit.DescribePause(pause)))
 	}

@@ -88,6 +88,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.reviewCommand(), a.draftCommand(),
 		a.installCommand(), a.uninstallCommand(), a.doctorCommand(),
 		a.serveCommand(), a.migrateCommand(),
+		a.brokerCommand(),
 		a.hookCommand(), a.pauseCommand(), a.resumeCommand(),
 		a.mcpServerCommand(), a.rpcCommand(), a.pathsCommand(), a.configCommand(), a.versionCommand(), a.completionCommand(),
 	)

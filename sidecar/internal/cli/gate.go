@@ -9,6 +9,7 @@ import (
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/audit"
+	"loopllm/sidecar/internal/workspace"
 )
 
 func (a *app) gateCommand() *cobra.Command {
@@ -25,6 +26,11 @@ func (a *app) gateCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if cmd.Flags().Changed("min-score") {
 				request.MinScore = &minScore
+			}
+			// CI may have no home folder, and has no store.
+			if finder, err := workspace.NewFinder(a.db); err == nil {
+				defer finder.Close()
+				request.Local = finder
 			}
 			progress, stop := a.errOut.liveProgress()
 			request.Progress = progress

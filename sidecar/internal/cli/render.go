@@ -166,6 +166,9 @@ func (s *screen) status(report schema.StatusReport) {
 	if report.Running != nil {
 		s.printf("A run is under way: %s.\n", inline(report.Running.Doing))
 	}
+	if report.Review != nil && !report.Review.Stale {
+		defer s.treeReview(*report.Review)
+	}
 	if !report.Fresh {
 		s.printf("%s  %s Run `loopllm verify`.\n", s.paint(yellow, string(report.Status)), inline(report.Summary))
 		return

@@ -3,6 +3,8 @@ package critic
 import (
 	"strings"
 	"unicode"
+
+	schema "loopllm/shared-schema"
 )
 
 // Bounds on what a model's answer adds to a verdict.
@@ -30,4 +32,11 @@ func cleanDeficiencies(given []string) []string {
 		}
 	}
 	return kept
+}
+
+// Veto is another reader's veto, bounded as a model's answer is.
+func Veto(reader, feedback string, deficiencies []string) schema.Critique {
+	return schema.Critique{
+		Model: clean(reader, maxDeficiency), Veto: true, Feedback: clean(feedback, maxFeedback), Deficiencies: cleanDeficiencies(deficiencies),
+	}
 }

@@ -47,7 +47,8 @@ type Change struct {
 	Deleted   bool
 	Submodule bool
 	// Content identifies both versions.
-	Content string
+	Content       string
+	Before, After Item
 }
 
 // Diff compares two commits or trees. An empty from stands for the empty tree.
@@ -68,6 +69,7 @@ func (o *Objects) Diff(ctx context.Context, from, to string) ([]Change, error) {
 			changes = append(changes, Change{
 				Path: path, Content: fields[2] + fields[3], Added: fields[4] == "A", Deleted: fields[4] == "D",
 				Submodule: fields[0] == gitlinkMode || fields[1] == gitlinkMode,
+				Before:    itemOf(fields[0], fields[2]), After: itemOf(fields[1], fields[3]),
 			})
 		}
 	}

@@ -64,7 +64,11 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 	for _, each := range tools {
 		protocol.AddTool(each.definition, s.handler(each))
 	}
-	err = protocol.Run(ctx, &mcp.IOTransport{Reader: io.NopCloser(in), Writer: keepOpen{out}})
+	return runOnStreams(ctx, protocol, in, out)
+}
+
+func runOnStreams(ctx context.Context, protocol *mcp.Server, in io.Reader, out io.Writer) error {
+	err := protocol.Run(ctx, &mcp.IOTransport{Reader: io.NopCloser(in), Writer: keepOpen{out}})
 	if ctx.Err() != nil || errors.Is(err, io.EOF) {
 		return nil
 	}

@@ -11,17 +11,19 @@ import (
 
 // A released migration never changes. A store's version is how many it has had.
 //
-//go:embed migrations/*.sql
+//go:embed migrations/*.sql catalog/*.sql
 var migrationFiles embed.FS
 
 // applicationID marks the file as ours: "LOOP".
 const applicationID = 0x4c4f4f50
 
-func migrations() []string {
-	entries, _ := migrationFiles.ReadDir("migrations") // embedded, so it cannot fail
+func migrations() []string { return scriptsIn("migrations") }
+
+func scriptsIn(folder string) []string {
+	entries, _ := migrationFiles.ReadDir(folder) // embedded, so it cannot fail
 	scripts := make([]string, len(entries))
 	for i, entry := range entries {
-		script, _ := migrationFiles.ReadFile("migrations/" + entry.Name())
+		script, _ := migrationFiles.ReadFile(folder + "/" + entry.Name())
 		scripts[i] = string(script)
 	}
 	return scripts

@@ -34,14 +34,14 @@ type Store struct {
 
 // Open opens the store at an absolute path, creating or upgrading it as needed.
 func Open(ctx context.Context, path string) (*Store, error) {
-	store, err := open(ctx, path)
+	store, err := open(ctx, path, migrations())
 	if err != nil {
 		return nil, fmt.Errorf("cannot open the store %s: %w", path, err)
 	}
 	return store, nil
 }
 
-func open(ctx context.Context, path string) (*Store, error) {
+func open(ctx context.Context, path string, scripts []string) (*Store, error) {
 	if err := createOwnerOnly(path); err != nil {
 		return nil, err
 	}
@@ -51,7 +51,7 @@ func open(ctx context.Context, path string) (*Store, error) {
 		return nil, err
 	}
 	store := &Store{path: path, db: db, reads: &preparedQueries{db: db}}
-	if err = store.migrate(ctx, migrations()); err == nil {
+	if err = store.migrate(ctx, scripts); err == nil {
 		store.bell, err = os.OpenFile(path+"-bell", os.O_WRONLY|os.O_CREATE, 0o600)
 	}
 	if err != nil {

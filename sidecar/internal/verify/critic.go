@@ -113,8 +113,7 @@ func (v *verification) hearCritic(ctx context.Context, gathered evidence, verdic
 		verdict.CDVMode = schema.BothChannels
 		if opinion.Critique.Veto {
 			reason := cmp.Or(strings.Join(opinion.Critique.Deficiencies, " "), opinion.Critique.Feedback)
-			verdict.Findings = v.weigh(append(verdict.Findings, finding.New(schema.RuleCriticVeto, verdict.Tree, "", 0,
-				"The critic vetoed this change: "+reason, "Mend what it names. If it is mistaken, tell the user.")))
+			verdict.Findings = v.weigh(append(verdict.Findings, criticVeto(verdict.Tree, reason)))
 			verdict.Status, verdict.Summary = v.conclude(*verdict, gathered.run.Moving)
 		}
 	case v.request.Critic.Required():
@@ -123,6 +122,12 @@ func (v *verification) hearCritic(ctx context.Context, gathered evidence, verdic
 		verdict.Notes = append(verdict.Notes, opinion.Problem)
 	}
 	return nil
+}
+
+const vetoFix = "Mend what it names. If it is mistaken, tell the user."
+
+func criticVeto(tree, reason string) schema.Finding {
+	return finding.New(schema.RuleCriticVeto, tree, "", 0, "The critic vetoed this change: "+reason, vetoFix)
 }
 
 func (v *verification) askCritic(ctx context.Context, gathered evidence) (store.Opinion, error) {

@@ -46,6 +46,9 @@ func (v *verification) judge(ctx context.Context, gathered evidence) (schema.Ver
 	if err := v.hearCritic(ctx, gathered, &verdict); err != nil {
 		return schema.Verdict{}, err
 	}
+	if err := v.hearReviewers(ctx, &verdict); err != nil {
+		return schema.Verdict{}, err
+	}
 	v.limitToSubset(&verdict)
 	verdict.Score = score(verdict)
 	return verdict, nil
@@ -155,7 +158,7 @@ const unverifiedCeiling = 0.75
 // score is the lower of the two channels'.
 func score(verdict schema.Verdict) float64 {
 	overruled := slices.ContainsFunc(verdict.Findings, func(each schema.Finding) bool {
-		return each.Rule == schema.RuleCriticVeto && each.Accepted != nil
+		return each.ID == criticVeto(verdict.Tree, "").ID && each.Accepted != nil
 	})
 	if verdict.Critic != nil && !overruled {
 		return min(ChecksScore(verdict), verdict.Critic.Score)

@@ -42,6 +42,9 @@ func StatusOn(ctx context.Context, ws *workspace.Workspace, policy Policy, tree 
 	if report.Running, err = running(ctx, ws); err != nil {
 		return report, err
 	}
+	if report.Review, err = StandingReview(ctx, ws, tree); err != nil {
+		return report, err
+	}
 	recent, err := ws.Store.RecentVerdicts(ctx, ws.Root, 1)
 	if len(recent) == 0 {
 		report.Summary = "This tree has no verdict yet."
@@ -56,6 +59,9 @@ func StatusOn(ctx context.Context, ws *workspace.Workspace, policy Policy, tree 
 	switch {
 	case last.Verdict.Tree != tree:
 		report.Summary = fmt.Sprintf("The last verdict (%s) is stale: the tree has changed.", last.Verdict.Status)
+	case report.Review != nil && IsOpenVeto(*report.Review) &&
+		!slices.ContainsFunc(last.Verdict.Findings, func(each schema.Finding) bool { return each.ID == report.Review.VetoID }):
+		report.Summary = fmt.Sprintf("The last verdict (%s) is stale: a reviewer has vetoed this tree.", last.Verdict.Status)
 	case last.ChecksDigest != policy.digest():
 		report.Summary = fmt.Sprintf("The last verdict (%s) is stale: other checks are in force now.", last.Verdict.Status)
 	case slices.ContainsFunc(last.Verdict.Findings, func(each schema.Finding) bool { return each.Accepted == nil && waivers[each.ID] != nil }):

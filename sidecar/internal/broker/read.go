@@ -1,0 +1,137 @@
+package broker
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+	"unicode/utf8"
+
+	schema "loopllm/shared-schema"
+	"loopllm/sidecar/internal/broker/confine"
+	"loopllm/sidecar/internal/broker/policy"
+)
+
+func checkPath(name string) error {
+	if err := policy.CheckPath(name); err != nil {
+		return refuse("the path %v", err)
+	}
+	return nil
+}
+
+func isText(content []byte) bool { return bytes.IndexByte(content, 0) < 0 && utf8.Valid(content) }
+
+// content is the only way to a file's bytes.
+func (s *session) content(name string) ([]byte, string, error) {
+	if err := checkPath(name); err != nil {
+		return nil, "", err
+	} else if !s.rules.MayRead(name) {
+		return nil, "", errNoFile
+	}
+	content, mode, err := s.files.read(name)
+	if errors.Is(err, confine.ErrTooLarge) {
+		err = refuse("the file is over the policy's limit of %d bytes", s.rules.Limits.EditFileBytes)
+	}
+	return content, mode, err
+}
+
+func (s *session) text(name string) ([]byte, string, error) {
+	content, mode, err := s.content(name)
+	if err == nil && !isText(content) {
+		return nil, "", refusal("the file is not UTF-8 text: it is binary, or in an encoding such as UTF-16 or Latin-1")
+	}
+	return content, mode, err
+}
+
+// note puts a path that a client gave into the audit log, if it is one.
+func (s *session) note(name string) {
+	if policy.CheckPath(name) == nil {
+		s.line.Path = name
+	}
+}
+
+// Read returns one page of a text file.
+func (b *Broker) Read(ctx context.Context, args schema.BrokerReadArgs) (schema.BrokerRead, error) {
+	return inWorkspace(ctx, b, "read", args.WorkspaceToken, canRead, func(s *session) (schema.BrokerRead, error) {
+		s.note(args.Path)
+		return s.readPage(args, s.room())
+	})
+}
+
+func (s *session) readPage(args schema.BrokerReadArgs, room int) (page schema.BrokerRead, err error) {
+	firstLine, lines := *cmp.Or(args.StartLine, new(1)), *cmp.Or(args.MaxLines, &s.rules.Limits.PageLines)
+	if firstLine < 1 || lines < 1 || lines > s.rules.Limits.PageLines {
+		return page, refuse("start_line must be at least 1, and max_lines from 1 to %d", s.rules.Limits.PageLines)
+	}
+	content, mode, err := s.text(args.Path)
+	if err != nil {
+		return page, err
+	}
+	text := string(content)
+	page = schema.BrokerRead{Path: args.Path, SHA256: hashOf(content), Mode: mode, TotalLines: countLines(text), TotalBytes: len(text), Scope: s.scope}
+	pages := sequence{s, "read " + args.Path, page.SHA256}
+	at, err := pages.start(args.Cursor)
+	if err != nil {
+		return page, err
+	}
+	if args.Cursor == "" {
+		if firstLine > max(1, page.TotalLines) {
+			return page, refuse("start_line is past the end: the file has %d lines", page.TotalLines)
+		}
+		for range firstLine - 1 {
+			at.offset += strings.IndexByte(text[at.offset:], '\n') + 1
+		}
+	}
+	page.Content = leading(text[at.offset:], room, lines)
+	end := at.offset + len(page.Content)
+	page.StartLine, page.EndLine = strings.Count(text[:at.offset], "\n")+1, countLines(text[:end])
+	page.BrokerPage = pages.end(end < len(text), place{offset: end})
+	return page, nil
+}
+
+func countLines(text string) int {
+	if text == "" || strings.HasSuffix(text, "\n") {
+		return strings.Count(text, "\n")
+	}
+	return strings.Count(text, "\n") + 1
+}
+
+// ListFiles returns one page of the files that are tracked or not ignored.
+func (b *Broker) ListFiles(ctx context.Context, args schema.BrokerListArgs) (schema.BrokerListed, error) {
+	return inWorkspace(ctx, b, "list_files", args.WorkspaceToken, canRead, func(s *session) (schema.BrokerListed, error) {
+		return s.listPage(ctx, args.Prefix, args.Cursor, s.room())
+	})
+}
+
+func (s *session) listPage(ctx context.Context, prefix, cursor string, room int) (page schema.BrokerListed, err error) {
+	within, err := narrow(prefix)
+	if err != nil {
+		return page, err
+	}
+	names, err := s.files.names(ctx, within.folder)
+	if err != nil {
+		return page, err
+	}
+	names = s.readable(names, within)
+	page = schema.BrokerListed{Files: []schema.BrokerFile{}, Inventory: schema.BrokerInventory{Digest: hashOfNames(names)}, Scope: s.scope}
+	pages := sequence{s, s.line.Tool + " files " + within.prefix, page.Inventory.Digest}
+	at, err := pages.start(cursor)
+	if err != nil {
+		return page, err
+	}
+	const otherFields = len(`{"path":"","bytes":1234567890,"editable":false},`)
+	for ; at.offset < len(names); at.offset++ {
+		name := names[at.offset]
+		size, plain := s.files.size(name)
+		if !plain {
+			continue
+		}
+		if room -= jsonBytes(name) + otherFields; room < 0 && len(page.Files) > 0 {
+			break
+		}
+		page.Files = append(page.Files, schema.BrokerFile{Path: name, Bytes: size, Editable: s.lease.Mode == schema.BrokerCode && s.rules.MayWrite(name)})
+	}
+	page.BrokerPage = pages.end(at.offset < len(names), at)
+	return page, nil
+}
