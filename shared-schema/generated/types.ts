@@ -1669,6 +1669,8 @@ export interface Paths {
   status: string;
   config: string;
   signing_key: string;
+  /** Where loopllm serve keeps its bearer token, unless LOOPLLM_TOKEN is set. */
+  token_file: string;
   /** A store of the Python tool that could be imported here, if there is one. */
   legacy_store: string;
 }
@@ -2357,6 +2359,47 @@ export interface ReviewerFinding {
   message: string;
 }
 
+export interface RewriteArgs {
+  prompt: string;
+  output: string;
+  /** Default: length. Word limits, fields and patterns count under any. */
+  evaluator_type?: "composite" | "regex" | "json" | "completeness" | "length";
+  /** Default: 5, if length is all that is judged. */
+  min_words?: number;
+  /** Default and most: 10000. */
+  max_words?: number;
+  /** Keys that the output, as JSON, must have. */
+  required_fields?: string[];
+  /** Regular expressions that the output must match. */
+  required_patterns?: string[];
+  /** 0 to 1. Default: 0.8. */
+  quality_threshold?: number;
+  /** How many retries there have been. */
+  iteration?: number;
+  /** Default: 3. */
+  max_retries?: number;
+}
+
+export interface Rewritten {
+  /** Always unverified: only text was read. */
+  status: "verified" | "failed" | "needs_review" | "unverified";
+  prompt_score: number;
+  output_score: number;
+  /** 0.35 of the prompt's score and 0.65 of the output's. */
+  combined_score: number;
+  /** combined_score reaches the threshold, and the output has no deficiency. */
+  passed: boolean;
+  quality_threshold: number;
+  /** What the output lacks. */
+  deficiencies: string[];
+  reason: string;
+  /** What to ask the model next. Empty unless should_retry is true. */
+  rewritten_prompt: string;
+  /** The output has a deficiency, and a retry is left. */
+  should_retry: boolean;
+  iteration: number;
+}
+
 export interface RootArgs {
   root: string;
 }
@@ -2389,6 +2432,23 @@ export interface Running {
   doing: string;
 }
 
+export interface ScoreArgs {
+  prompt: string;
+  output: string;
+  /** Default: length. Word limits, fields and patterns count under any. */
+  evaluator_type?: "composite" | "regex" | "json" | "completeness" | "length";
+  /** Default: 5, if length is all that is judged. */
+  min_words?: number;
+  /** Default and most: 10000. */
+  max_words?: number;
+  /** Keys that the output, as JSON, must have. */
+  required_fields?: string[];
+  /** Regular expressions that the output must match. */
+  required_patterns?: string[];
+  /** 0 to 1. Default: 0.8. */
+  quality_threshold?: number;
+}
+
 export interface ScoreStatus {
   /** Seconds since the epoch. */
   timestamp: number;
@@ -2396,9 +2456,44 @@ export interface ScoreStatus {
   data: PromptScore;
 }
 
+export interface Scored {
+  /** Always unverified: only text was read. */
+  status: "verified" | "failed" | "needs_review" | "unverified";
+  prompt_score: number;
+  output_score: number;
+  /** 0.35 of the prompt's score and 0.65 of the output's. */
+  combined_score: number;
+  /** combined_score reaches the threshold, and the output has no deficiency. */
+  passed: boolean;
+  quality_threshold: number;
+  /** What the output lacks. */
+  deficiencies: string[];
+  reason: string;
+  prompt_grade: string;
+  prompt_gauge: string;
+  prompt_issues: string[];
+  prompt_suggestions: string[];
+}
+
 export interface SearchArgs {
   root: string;
   query: string;
+}
+
+export interface ServerHealth {
+  status: string;
+  service: string;
+  version: string;
+}
+
+export interface Serving {
+  url: string;
+  /** The workspace of calls that name none. */
+  root: string;
+  /** Empty if LOOPLLM_TOKEN holds the token. */
+  token_file: string;
+  /** Other machines can connect, so every route wants the token. */
+  exposed: boolean;
 }
 
 export interface ShowTaskArgs {
@@ -2709,6 +2804,7 @@ export interface Tools {
   loopllm_loop_start: { args: LoopStartArgs; result: LoopStarted };
   loopllm_loop_status: { args: LoopStatusArgs; result: LoopStatus };
   loopllm_loop_step: { args: LoopStepArgs; result: StepResult };
+  loopllm_next: { args: NextArgs; result: NextActions };
   loopllm_plan_delete: { args: PlanDeleteArgs; result: PlanDeleted };
   loopllm_plan_list: { args: PlanListArgs; result: PlanList };
   loopllm_plan_next: { args: PlanNextArgs; result: PlanNext };
