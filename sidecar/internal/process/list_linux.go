@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"os"
 	"strconv"
+
+	"golang.org/x/sys/unix"
 )
 
 func listProcesses(marker string) []processInfo {
@@ -25,4 +27,17 @@ func listProcesses(marker string) []processInfo {
 		processes = append(processes, processInfo{pid: pid, parent: parent, marked: bytes.Contains(environ, []byte(marker))})
 	}
 	return processes
+}
+
+// inSession finds the children that took a process group of their own, as timeout(1) does.
+func inSession(leader int) (members []int) {
+	entries, _ := os.ReadDir("/proc") // without it, the group is still killed
+	for _, entry := range entries {
+		if pid, err := strconv.Atoi(entry.Name()); err == nil {
+			if session, _ := unix.Getsid(pid); session == leader {
+				members = append(members, pid)
+			}
+		}
+	}
+	return members
 }

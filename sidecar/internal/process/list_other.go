@@ -19,3 +19,6 @@ func listProcesses(string) []processInfo {
 	}
 	return processes
 }
+
+// inSession finds nothing here, where a list of processes costs more than a quick check does.
+func inSession(int) []int { return nil }

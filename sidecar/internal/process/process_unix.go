@@ -4,8 +4,6 @@ package process
 
 import (
 	"crypto/rand"
-	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"slices"
@@ -20,34 +18,39 @@ type tree struct {
 	// marker is an environment entry by which to know children that left the session.
 	marker   string
 	watchdog *exec.Cmd
+	lifeline *os.File
 }
 
-// watchdogScript kills the group when its stdin closes, which the kernel does
-// for us even if we die by SIGKILL.
-const watchdogScript = `read -r group && { read -r _; kill -s KILL -- "-$group"; }`
+// watchdogScript kills the group when its stdin closes, which the kernel does for us even if we die
+// by SIGKILL. Where there is a /proc it also kills those that left the group, twice, as they may be forking.
+const watchdogScript = `read -r group || exit; read -r _; kill -s KILL -- "-$group"
+for _ in 1 2; do for file in $(command -p grep -ls "$1" /proc/[0-9]*/environ); do
+	file=${file#/proc/}; kill -s KILL "${file%/environ}"
+done; done`
+
+// enrol has the shell name itself to the watchdog before it runs anything, so that we may die at any moment.
+const enrol = `echo $$ >&3; exec 3>&-; `
 
 func start(command Command, pipes *pipes) (*tree, error) {
-	t := &tree{
-		shell:    exec.Command("/bin/sh", "-c", command.Line),
-		marker:   "LOOPLLM_RUN_" + rand.Text() + "=1",
-		watchdog: exec.Command("/bin/sh", "-c", watchdogScript),
-	}
-	t.watchdog.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	lifeline, err := t.watchdog.StdinPipe()
+	t := &tree{shell: exec.Command("/bin/sh", "-c", enrol+command.Line), marker: "LOOPLLM_RUN_" + rand.Text() + "=1"}
+	watched, lifeline, err := os.Pipe()
 	if err != nil {
 		return nil, err
 	}
+	defer watched.Close()
+	t.lifeline, t.watchdog = lifeline, exec.Command("/bin/sh", "-c", watchdogScript, "watchdog", t.marker)
+	t.watchdog.Stdin, t.watchdog.SysProcAttr = watched, detached()
 	if err := t.watchdog.Start(); err != nil {
+		lifeline.Close()
 		return nil, err
 	}
 	t.shell.Dir, t.shell.Env = command.Dir, slices.Concat(command.Env, []string{t.marker})
 	pipes.attach(t.shell)
-	t.shell.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	t.shell.ExtraFiles, t.shell.SysProcAttr = []*os.File{lifeline}, detached()
 	if err := t.shell.Start(); err != nil {
 		t.dismissWatchdog()
 		return nil, err
 	}
-	_, _ = io.WriteString(lifeline, fmt.Sprintln(t.shell.Process.Pid)) // a dead watchdog must not stop the run
 	return t, nil
 }
 
@@ -96,13 +99,14 @@ func (t *tree) signal(members []int, signal syscall.Signal) {
 // release ends what the shell left in the background. Daemons that made their
 // own session, such as Gradle's, are meant to outlive it.
 func (t *tree) release() {
-	t.signal(nil, syscall.SIGKILL)
+	t.signal(inSession(t.shell.Process.Pid), syscall.SIGKILL)
 	t.dismissWatchdog()
 }
 
 func (t *tree) dismissWatchdog() {
 	_ = t.watchdog.Process.Kill()
 	_ = t.watchdog.Wait()
+	t.lifeline.Close()
 }
 
 // exitCode follows the shell's custom of 128 plus the signal.
