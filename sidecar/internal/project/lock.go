@@ -28,6 +28,15 @@ func (p Project) Lock(ctx context.Context, name string, busy func()) (*flock.Flo
 	return lock, err
 }
 
+// TryLock is Lock without the wait. It returns nil if it did not get the name.
+func (p Project) TryLock(name string) *flock.Flock {
+	lock := flock.New(p.lockFile(name))
+	if locked, _ := lock.TryLock(); !locked {
+		return nil
+	}
+	return lock
+}
+
 // Locked reports whether any process has a name.
 func (p Project) Locked(name string) bool {
 	probe := flock.New(p.lockFile(name), flock.SetFlag(os.O_RDONLY))

@@ -119,6 +119,9 @@ func (p Project) Snapshots(clone string) string { return filepath.Join(p.Dir, "s
 // Scratch is the folder that the run in one working tree may fill.
 func (p Project) Scratch(root string) string { return filepath.Join(p.Dir, "scratch", Key(root)) }
 
+// Tenancies is the folder where each run notes the scratch folders that it is using.
+func (p Project) Tenancies() string { return filepath.Join(p.Dir, "tenancies") }
+
 // Cache is the folder where the scratch checkouts of one working tree keep their builds.
 func (p Project) Cache(root string) string { return filepath.Join(p.Dir, "cache", Key(root)) }
 

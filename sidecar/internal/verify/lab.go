@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -62,20 +61,19 @@ func (l lab) try(ctx context.Context, trial baseline.Trial) (check.Outcome, erro
 	job := check.Job{
 		Check: trial.Check, Root: l.ws.Root, Only: trial.Only, Except: trial.Except,
 		Scratch: l.ws.Project.Scratch(l.ws.Root), Bytecode: l.ws.Home.Bytecode(), LogFile: filepath.Join(l.ws.Project.Logs(), logName),
-		Env: append(l.policy.environ(), insideVariable+"="+l.ws.Root),
+		Env: append(l.policy.environ(), insideOf(l.ws.Root)),
 		Tally: func(passed, failed, skipped int) {
 			progress.Passed, progress.Failed, progress.Skipped = passed, failed, skipped
 			l.request.Progress(progress)
 		},
 	}
-	// The same paths each time keep the runners' build caches warm, and let
-	// this run clear what a killed one left.
+	// The same paths each time keep the runners' build caches warm.
 	checkouts := l.ws.Project.Checkouts(l.ws.Root)
-	clean := func() error { return errors.Join(scratch.Remove(job.Scratch), scratch.Remove(checkouts)) }
-	if err := errors.Join(clean(), os.MkdirAll(job.Scratch, 0o700)); err != nil {
+	held := tenancy{Root: l.ws.Root, Checkouts: checkouts}
+	if err := held.begin(l.ws.Project); err != nil {
 		return check.Outcome{}, err
 	}
-	defer func() { _ = clean() }() // the next run reports what cannot be removed
+	defer func() { _ = held.end(l.ws.Project) }() // the next run reports what cannot be removed
 	if trial.Tree == "" {
 		job.Sibling = l.ws.Repo.MainRoot()
 		written := coverage.Watch(l.ws.Root, trial.Check)
@@ -114,6 +112,6 @@ func (l lab) moveToCheckout(ctx context.Context, job *check.Job, trial baseline.
 	}
 	ignored = slices.DeleteFunc(append(ignored, slices.Sorted(maps.Keys(l.tree.outputs))...), l.tree.isOwnState)
 	env, doubt, err := scratch.Furnish(l.ws.Root, job.Root, l.ws.Project.Cache(l.ws.Root), ignored, trial.SameCode)
-	job.Env = append(job.Env, env...)
+	job.Env = append(append(job.Env, env...), insideOf(l.ws.Root, job.Root))
 	return cmp.Or(unproven, doubt), err
 }

@@ -21,10 +21,10 @@ const (
 	overtakenPoll  = 200 * time.Millisecond
 )
 
-func runLock(ws *workspace.Workspace) string { return "run " + ws.Root }
+func runLock(root string) string { return "run " + root }
 
 // Busy reports whether any process has a run under way in a working tree.
-func Busy(ws *workspace.Workspace) bool { return ws.Project.Locked(runLock(ws)) }
+func Busy(ws *workspace.Workspace) bool { return ws.Project.Locked(runLock(ws.Root)) }
 
 // running describes that run, or is nil.
 func running(ctx context.Context, ws *workspace.Workspace) (*schema.Running, error) {

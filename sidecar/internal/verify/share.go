@@ -82,7 +82,7 @@ func (v *verification) awaitWithin(ctx context.Context, patience Patience, after
 	if err != nil {
 		return schema.Verdict{}, err
 	} else if earlier != nil {
-		afterRun = *earlier
+		afterRun, v.cameBack = *earlier, true
 	}
 	waiting, cancel := context.WithTimeout(ctx, patience.Limit)
 	defer cancel()
@@ -112,11 +112,12 @@ func (v *verification) awaitWithin(ctx context.Context, patience Patience, after
 
 // decideInTurn waits its turn until waiting ends. Once it has its turn, only ctx stops it.
 func (v *verification) decideInTurn(waiting, ctx context.Context, afterRun int64) (schema.Verdict, error) {
-	lock, err := v.takeTurn(waiting, runLock(v.ws), v.wantTree)
+	lock, err := v.takeTurn(waiting, runLock(v.ws.Root), v.wantTree)
 	if err != nil {
 		return schema.Verdict{}, err
 	}
 	defer lock.Close()
+	ClearAbandoned(v.ws.Project, v.ws.Root)
 	v.publishProgress(ctx)
 	ctx, stop := v.untilOvertaken(ctx)
 	defer stop()
@@ -141,7 +142,8 @@ func (v *verification) shareOrRun(ctx context.Context, afterRun int64) (evidence
 		return evidence{}, err
 	}
 	if last.Tree == plan.snapshot.Tree && last.ChecksDigest == v.runDigest(plan) {
-		if last.Number > afterRun {
+		// A run under which files kept changing did not see this tree. It serves only a waiter, who would else ask for ever.
+		if last.Number > afterRun && (len(last.Moving) == 0 || v.cameBack) {
 			return evidence{plan: plan, run: last}, nil
 		} else if v.request.ReuseTrials && passedWhole(last) {
 			return evidence{plan: plan, run: reused(last)}, nil

@@ -8,6 +8,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
+	"strings"
 	"sync/atomic"
 
 	schema "loopllm/shared-schema"
@@ -82,8 +84,15 @@ func (p Progress) String() string {
 
 const maxTextBytes = 2 << 20
 
-// insideVariable holds the root being verified, in the environment of its checks.
+// insideVariable lists the roots being verified, one to a line, in the environment of their checks.
 const insideVariable = "LOOPLLM_VERIFYING"
+
+func rootsBeingVerified() []string { return strings.Split(os.Getenv(insideVariable), "\n") }
+
+// insideOf adds roots to those of the runs above this process, none of which a check may verify again.
+func insideOf(roots ...string) string {
+	return insideVariable + "=" + strings.Join(append(rootsBeingVerified(), roots...), "\n")
+}
 
 type verification struct {
 	ws      *workspace.Workspace
@@ -96,6 +105,8 @@ type verification struct {
 	recent  []store.RecordedVerdict
 	levels  map[string]schema.Severity
 	waivers map[string]*schema.Waiver
+	// cameBack means that the caller was told "still running" before.
+	cameBack bool
 	// following is the tree that an unattended run is on.
 	following atomic.Pointer[string]
 }
@@ -105,7 +116,7 @@ func Run(ctx context.Context, ws *workspace.Workspace, request Request) (schema.
 	if err := ws.NeedRepo(); err != nil {
 		return schema.Verdict{}, err
 	}
-	if os.Getenv(insideVariable) == ws.Root {
+	if slices.Contains(rootsBeingVerified(), ws.Root) {
 		return schema.Verdict{}, errors.New("a check cannot verify the tree that it is checking; remove that call from the check")
 	}
 	if len(request.Claim)+len(request.Goal) > maxTextBytes {
