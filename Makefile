@@ -9,7 +9,7 @@ AGENT_CLIS := .tools/agent-clis/node_modules/.package-lock.json
 
 export CGO_ENABLED := 0
 
-.PHONY: build demo test e2e corpus lint bench bench-editor generate install vsix package
+.PHONY: build demo test e2e corpus kills race lint bench bench-editor generate install vsix package
 
 build:
 	go build -trimpath -ldflags '-s -w' -o bin/loopllm ./sidecar/cmd/loopllm
@@ -28,6 +28,15 @@ e2e: build $(NODE_MODULES) $(AGENT_CLIS)
 # Cheats and honest changes, through the binary and real runners.
 corpus: build $(NODE_MODULES)
 	go run ./sidecar/corpus -binary bin/loopllm
+
+# kill -9 at random moments across MCP servers, hooks and editor sidecars on one store. KILLS_FLAGS takes -count and -seed.
+kills: build
+	go run ./sidecar/kills -binary bin/loopllm $(KILLS_FLAGS)
+
+# The packages that start goroutines, and the commands that serve several callers at once. It needs a C compiler.
+race: $(NODE_MODULES)
+	CGO_ENABLED=1 go test -race -timeout 30m $(addprefix ./sidecar/internal/,process store git llm loop plan hook httpapi loopback forge refine) ./sidecar/stopper
+	CGO_ENABLED=1 go test -race -timeout 30m ./sidecar/internal/cli
 
 lint: $(GOLANGCI) $(ACTIONLINT) $(NODE_MODULES)
 	$(GOLANGCI) run
