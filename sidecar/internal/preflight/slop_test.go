@@ -92,6 +92,7 @@ func TestWhichCodeHasTests(t *testing.T) {
 		"a test that calls":   {testkit.Files{"b.py": logic, "tests/test_shop.py": test}, schema.ReviewPass},
 		"an inline test":      {testkit.Files{"b.rs": "fn f() -> u8 { 1 + 1 }\n#[test]\nfn two() { assert_eq!(f(), 2); }\n"}, schema.ReviewPass},
 		"an unrelated test":   {testkit.Files{"b.py": logic, "tests/test_c.py": "def test_c():\n    assert run()\n"}, schema.ReviewWarn},
+		"another language":    {testkit.Files{"b.py": logic, "web/b.test.js": "test('b', () => expect(run()).toBe(1));\n"}, schema.ReviewWarn},
 		"a test emptied":      {testkit.Files{"a.py": "def f():\n    return 2\n", "tests/test_a.py": ""}, schema.ReviewWarn},
 		"a comment in a test": {testkit.Files{"a.py": "def f():\n    return 2\n", "tests/test_a.py": test + "# tested\n"}, schema.ReviewWarn},
 	} {

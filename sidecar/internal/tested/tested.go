@@ -72,13 +72,16 @@ func Changed(files []*changeset.File) Tests {
 
 // placeOf is what a file and its test have in common. A Go test serves its whole package.
 func placeOf(file string) string {
-	stem := changeset.Stem(file)
-	if syntax.LanguageOf(file) == syntax.Go {
+	stem, language := changeset.Stem(file), syntax.LanguageOf(file)
+	if path.Ext(file) == ".vue" || path.Ext(file) == ".svelte" {
+		language = syntax.JavaScript
+	}
+	if language == syntax.Go {
 		return path.Dir(file) + "/"
 	} else if slices.Contains([]string{"index", "init", "mod", "lib"}, stem) {
-		return changeset.Stem(path.Dir(file))
+		stem = changeset.Stem(path.Dir(file))
 	}
-	return stem
+	return stem + " " + string(language)
 }
 
 // For returns a changed test that is named after the file, or names it or a function that changed in it.
