@@ -38,37 +38,22 @@ func Review(ctx context.Context, ws *workspace.Workspace, args schema.ReviewArgs
 	if err != nil {
 		return schema.PullReview{}, err
 	}
-	ctx, cancel := context.WithCancel(ctx)
-	var verifying sync.WaitGroup
-	defer verifying.Wait()
-	defer cancel()
-
-	runsChecks := slices.ContainsFunc(chosen, func(each section) bool { return each.name == verificationSection })
-	run := sync.OnceValues(func() (*schema.Verdict, error) {
-		how.Reuse, how.ReuseTrials, how.Edits = true, true, from.edits
-		if !how.Critic.Required() {
-			how.Critic = verify.Critic{} // a review stays off the network, unless there can be no pass without it
-		}
-		verdict, err := verify.Run(ctx, ws, how)
-		if err != nil {
-			return nil, err
-		}
-		return &verdict, nil
-	})
-	if runsChecks {
-		verifying.Go(func() { _, _ = run() }) // its section reports the error
-	}
 	tree, err := verify.Tree(ctx, ws)
 	if err != nil {
 		return schema.PullReview{}, err
 	}
-	r := &review{subject: from.subjectAt(ctx, tree), args: args, verdict: run}
-	if !runsChecks {
-		r.verdict = sync.OnceValues(func() (*schema.Verdict, error) { return r.lastVerdict(ctx) })
+	first := from.subjectAt(ctx, tree)
+	r := &review{subject: first, args: args}
+	if !slices.ContainsFunc(chosen, func(each section) bool { return each.name == verificationSection }) {
+		r.verdict = sync.OnceValues(func() (*schema.Verdict, error) { return first.lastVerdict(ctx) })
 		return r.report(ctx, chosen)
 	}
+	r.verdict = sync.OnceValues(func() (*schema.Verdict, error) { return first.reuseOrVerify(ctx, how) })
 	report, err := r.report(ctx, chosen)
-	verdict, unfinished := run()
+	if err != nil {
+		return report, err
+	}
+	verdict, unfinished := r.verdict()
 	switch {
 	case errors.Is(unfinished, verify.ErrAskCaller):
 		return schema.PullReview{}, unfinished
@@ -77,7 +62,7 @@ func Review(ctx context.Context, ws *workspace.Workspace, args schema.ReviewArgs
 		return r.report(ctx, chosen)
 	}
 	report.StillRunning = errors.Is(unfinished, verify.ErrStillRunning)
-	return report, err
+	return report, nil
 }
 
 func bodyOf(args schema.ReviewArgs) string { return *cmp.Or(args.Body, new("")) }
@@ -92,19 +77,6 @@ func validate(issue int, texts ...string) error {
 		return errors.New("the text has NUL bytes: it is not text, or it is UTF-16 without a byte order mark")
 	}
 	return nil
-}
-
-// lastVerdict runs nothing.
-func (s *subject) lastVerdict(ctx context.Context) (*schema.Verdict, error) {
-	policy, err := verify.ReadPolicy(ctx, s.ws.Place)
-	if err != nil {
-		return nil, err
-	}
-	status, err := verify.StatusOn(ctx, s.ws, policy, s.tree)
-	if !status.Fresh {
-		return nil, err
-	}
-	return status.Verdict, err
 }
 
 func (r *review) report(ctx context.Context, chosen []section) (report schema.PullReview, err error) {

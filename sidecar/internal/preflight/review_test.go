@@ -53,6 +53,19 @@ func TestWordsRaiseNothing(t *testing.T) {
 	}
 }
 
+func TestAVerdictOnLessOfTheChangeIsNotReused(t *testing.T) {
+	b, runs := nodeBranch(t, testkit.Files{})
+	b.commit("Subtract instead", testkit.Files{"sum.js": strings.Replace(sumCode, "+", "-", 1), "sum.test.js": strings.Replace(sumTest, "3)", "-1)", 1)})
+	if narrow, err := verify.Run(t.Context(), b.ws, verify.Request{Since: "HEAD", Unapproved: func(schema.ConfigReport) {}}); err != nil || narrow.Status != schema.Verified {
+		t.Fatalf("got %+v, %v", narrow, err)
+	}
+	want(t, b.section("verification"), schema.ReviewWarn, "test_changed")
+	replayed := runs()
+	if want(t, b.section("verification"), schema.ReviewWarn, "test_changed"); runs() != replayed {
+		t.Error("the replay ran again")
+	}
+}
+
 func TestAnAgentRunsNoUnapprovedCheckAndGetsNoPass(t *testing.T) {
 	b, runs := nodeBranch(t, testkit.Files{})
 	b.commit("Explain the sum", testkit.Files{"README.md": "It sums.\n"})

@@ -26,18 +26,6 @@ type fork struct {
 	base    git.Branch
 	// head is HEAD's commit, and mergeBase the one that it shares with the base.
 	head, mergeBase string
-	edits           func(base, tree string) ([]git.Edit, error)
-}
-
-// sharedEdits reads each change once, for the review and for its verdict, which may outlast the call.
-func sharedEdits(ctx context.Context, objects *git.Objects) func(base, tree string) ([]git.Edit, error) {
-	var reads sync.Map
-	return func(base, tree string) ([]git.Edit, error) {
-		read, _ := reads.LoadOrStore(base+tree, sync.OnceValues(func() ([]git.Edit, error) {
-			return objects.Edits(context.WithoutCancel(ctx), base, tree)
-		}))
-		return read.(func() ([]git.Edit, error))()
-	}
 }
 
 func findFork(ctx context.Context, ws *workspace.Workspace, revision string) (f fork, err error) {
@@ -48,7 +36,6 @@ func findFork(ctx context.Context, ws *workspace.Workspace, revision string) (f 
 	if f.objects, err = ws.Repo.Objects(ws.Project.Snapshots(ws.Repo.CommonDir)); err != nil {
 		return f, err
 	}
-	f.edits = sharedEdits(ctx, f.objects)
 	var both errgroup.Group
 	both.Go(func() (err error) { f.head, err = ws.Repo.Head(ctx); return err })
 	if revision != "" {
@@ -111,7 +98,7 @@ func (s *subject) readFiles(ctx context.Context) ([]*changeset.File, error) {
 			hunks[hunk.Path] = append(hunks[hunk.Path], changeset.Hunk{OldLine: hunk.OldLine, Removed: hunk.Removed, Line: hunk.Line, Added: hunk.Added})
 		})
 	})
-	edits, err := s.edits(s.mergeBase, s.tree)
+	edits, err := s.objects.Edits(ctx, s.mergeBase, s.tree)
 	if err = cmp.Or(both.Wait(), err); err != nil {
 		return nil, err
 	}

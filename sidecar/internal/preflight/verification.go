@@ -10,6 +10,47 @@ import (
 	"loopllm/sidecar/internal/verify"
 )
 
+// lastVerdict runs nothing. It is nil if this tree has none.
+func (s *subject) lastVerdict(ctx context.Context) (*schema.Verdict, error) {
+	status, err := s.status(ctx)
+	if !status.Fresh {
+		return nil, err
+	}
+	return status.Verdict, err
+}
+
+func (s *subject) status(ctx context.Context) (schema.StatusReport, error) {
+	policy, err := verify.ReadPolicy(ctx, s.ws.Place)
+	if err != nil {
+		return schema.StatusReport{}, err
+	}
+	return verify.StatusOn(ctx, s.ws, policy, s.tree)
+}
+
+// reuseOrVerify takes the last verdict as it stands only if that verified this very change, with checks that the caller may run.
+func (s *subject) reuseOrVerify(ctx context.Context, how verify.Request) (*schema.Verdict, error) {
+	status, err := s.status(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if last := status.Verdict; status.Status == schema.Verified && last.Base == s.mergeBase &&
+		(status.Approved || how.Unapproved != nil) && (last.Critic != nil || !how.Critic.Required()) {
+		for i := range last.Checks {
+			last.Checks[i].Reused = true
+		}
+		return last, nil
+	}
+	how.Reuse, how.ReuseTrials = true, true
+	if !how.Critic.Required() {
+		how.Critic = verify.Critic{} // a review stays off the network, unless there can be no pass without it
+	}
+	verdict, err := verify.Run(ctx, s.ws, how)
+	if err != nil {
+		return nil, err
+	}
+	return &verdict, nil
+}
+
 func verification(_ context.Context, r *review) (schema.ReviewSection, error) {
 	var found findings
 	verdict, err := r.verdict()

@@ -152,7 +152,7 @@ func ownRules() [2]ownRule {
 func markedToken(text string, start, end int) (from, to int) {
 	from, to = vendorToken(text, start, end)
 	token := text[from:to]
-	if hasPrefix(token, "eyJ") || strings.HasSuffix(token, "EXAMPLE") || entropy(token) < 3 || !isRandom(token) && !hasPrefix(token, "AKIA", "ghp_") {
+	if token == "" || hasPrefix(token, "eyJ") || strings.HasSuffix(token, "EXAMPLE") || entropy(token) < 3 || !isRandom(token) && !hasPrefix(token, "AKIA", "ghp_") {
 		return 0, 0
 	}
 	return from, to

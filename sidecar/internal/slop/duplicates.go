@@ -90,6 +90,9 @@ func duplicatedBlocks(files []*changeset.File) []site { return copies(files, bef
 
 // copies finds the blocks of which one side has more copies than the other, and more than one.
 func copies(files []*changeset.File, from, to func(*changeset.File) *changeset.Version) (sites []site) {
+	if !slices.ContainsFunc(files, func(f *changeset.File) bool { return f.Kind == changeset.Source && to(f).ChangedHolds("") }) {
+		return nil
+	}
 	seed := maphash.MakeSeed()
 	blocks := blocksOf(seed, files, to)
 	originals, counts, repeats := map[uint64]block{}, map[uint64]int{}, false

@@ -73,11 +73,7 @@ func (v *verification) compare(ctx context.Context, change change, tree string) 
 }
 
 func (v *verification) edits(ctx context.Context, base, tree string) ([]syntax.Edit, error) {
-	readEdits := v.request.Edits
-	if readEdits == nil {
-		readEdits = func(base, tree string) ([]git.Edit, error) { return v.tree.objects.Edits(ctx, base, tree) }
-	}
-	read, err := readEdits(base, tree)
+	read, err := v.tree.objects.Edits(ctx, base, tree)
 	edits := make([]syntax.Edit, len(read))
 	for i, edit := range read {
 		edits[i] = syntax.Edit(edit)

@@ -13,7 +13,6 @@ import (
 	"sync/atomic"
 
 	schema "loopllm/shared-schema"
-	"loopllm/sidecar/internal/git"
 	"loopllm/sidecar/internal/store"
 	"loopllm/sidecar/internal/workspace"
 )
@@ -40,8 +39,6 @@ type Request struct {
 	Reuse bool
 	// ReuseTrials also takes the last run's replays and trials on the base, if it passed on this tree against the same bases.
 	ReuseTrials bool
-	// Edits, if set, reads the change for a caller that needs it too, so that git does so once.
-	Edits func(base, tree string) ([]git.Edit, error)
 	// Claim is what the agent says of its work. It can only lower the verdict.
 	Claim string
 	// Goal and Criteria tell the critic what the change is for.
