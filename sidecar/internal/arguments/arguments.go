@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
+	"strings"
 	"sync"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -33,12 +34,41 @@ func Decoder[In any]() func(json.RawMessage) (In, error) {
 				return args, errors.New("they must be a JSON object")
 			}
 		}
-		// Models send null for an option that they mean to leave out.
-		maps.DeleteFunc(fields, func(_ string, value any) bool { return value == nil })
-		if err := validator.Validate(fields); err != nil || len(fields) == 0 {
-			return args, err
+		dropNulls(fields)
+		if err := validator.Validate(fields); err != nil {
+			return args, plain(err)
+		} else if len(fields) == 0 {
+			return args, nil
 		}
 		err = json.Unmarshal(raw, &args)
 		return args, err
 	}
+}
+
+// dropNulls is for models and Python programs, which send null for an option that they mean to leave out.
+func dropNulls(value any) {
+	switch value := value.(type) {
+	case map[string]any:
+		maps.DeleteFunc(value, func(_ string, field any) bool { return field == nil })
+		for _, field := range value {
+			dropNulls(field)
+		}
+	case []any:
+		for _, item := range value {
+			dropNulls(item)
+		}
+	}
+}
+
+// plain turns the validator's chain of schema pointers into the name of a field, such as nodes[].id.
+func plain(err error) error {
+	text, pointer := err.Error(), ""
+	for strings.HasPrefix(text, "validating ") {
+		pointer, text, _ = strings.Cut(strings.TrimPrefix(text, "validating "), ": ")
+	}
+	text = strings.Replace(text, "<invalid reflect.Value>", "null", 1)
+	if field, nested := strings.CutPrefix(pointer, "/properties/"); nested {
+		text = strings.NewReplacer("/properties/", ".", "/items", "[]").Replace(field) + ": " + text
+	}
+	return errors.New(text)
 }
