@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -14,7 +13,6 @@ import (
 
 func (a *app) migrateCommand() *cobra.Command {
 	var from string
-	var force bool
 	cmd := &cobra.Command{
 		Use:   "migrate-legacy",
 		Short: "Import the history of the Python loopllm into this project",
@@ -22,9 +20,6 @@ func (a *app) migrateCommand() *cobra.Command {
 			"The old store is never changed, and a second run takes only what it has gained.",
 		Args: cobra.NoArgs,
 		RunE: a.here(func(ctx context.Context, finder *workspace.Finder, place workspace.Place) error {
-			if force {
-				return errors.New("there is nothing to force: the import adds to this project's store and overwrites nothing; run it without --force")
-			}
 			done, err := legacy.Migrate(ctx, finder, place, from)
 			if err != nil {
 				return err
@@ -33,8 +28,7 @@ func (a *app) migrateCommand() *cobra.Command {
 		}),
 	}
 	cmd.Flags().StringVar(&from, "from", "", "import the store at `PATH` (default: this project's and the global one, under ~/.loopllm and ~/.cdv)")
-	cmd.Flags().BoolVar(&force, "force", false, "the Python tool's flag, refused with the reason")
-	cmd.Flags().Lookup("force").Hidden = true
+	cmd.Flags().Bool("force", false, "no effect, since an import overwrites nothing; for scripts that pass it")
 	return cmd
 }
 

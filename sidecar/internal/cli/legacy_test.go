@@ -27,11 +27,9 @@ func TestDoctorLeadsToAnImportThatNeverReachesTheGate(t *testing.T) {
 	wantText(t, examined().Fix, "migrate-legacy")
 	wantText(t, asJSON[schema.Paths](p, 0, "paths").LegacyStore, "store.db")
 
-	_, stderr := p.want(2, "migrate-legacy", "--force")
-	wantText(t, stderr, "without --force")
 	stdout, _ := p.want(0, "migrate-legacy")
 	wantText(t, stdout, "schema 6", "episodes      1 imported")
-	if again := asJSON[schema.Migration](p, 0, "migrate-legacy").Sources[0].Episodes; again != (schema.MigratedRows{Known: 1}) || examined().Status != schema.HealthOK {
+	if again := asJSON[schema.Migration](p, 0, "migrate-legacy", "--force").Sources[0].Episodes; again != (schema.MigratedRows{Known: 1}) || examined().Status != schema.HealthOK {
 		t.Errorf("got %+v and %+v", again, examined())
 	}
 	stdout, _ = p.want(0, "recall", "package")

@@ -21,7 +21,7 @@ type source struct {
 	*store.PythonStore
 }
 
-// Migrate imports the store that from names, or else all that Find gives, in one transaction.
+// Migrate imports the store that from names, or else all that Find gives.
 func Migrate(ctx context.Context, finder *workspace.Finder, place workspace.Place, from string) (schema.Migration, error) {
 	done := schema.Migration{Into: place.DB, Sources: []schema.MigratedStore{}}
 	if err := checkTarget(ctx, place); err != nil {
@@ -45,17 +45,19 @@ func Migrate(ctx context.Context, finder *workspace.Finder, place workspace.Plac
 	if err != nil {
 		return done, err
 	}
-	err = ws.Store.Import(ctx, func(writing context.Context, into store.Importer) error {
-		for _, each := range sources {
-			taken, err := migration{into, plans, each}.run(ctx, writing)
-			if err != nil {
-				return fmt.Errorf("cannot import %s, so nothing was imported: %w", each.path, err)
-			}
-			done.Sources = append(done.Sources, taken)
+	for _, each := range sources {
+		if err := each.readThrough(ctx); err != nil {
+			return done, fmt.Errorf("cannot import %s, so nothing was imported: %w", each.path, err)
 		}
-		return nil
-	})
-	return done, err
+	}
+	for _, each := range sources {
+		taken, err := (&migration{db: ws.Store, plans: plans, from: each}).run(ctx)
+		if err != nil {
+			return done, fmt.Errorf("the import of %s stopped; another run goes on from there: %w", each.path, err)
+		}
+		done.Sources = append(done.Sources, taken)
+	}
+	return done, nil
 }
 
 // checkTarget is for a LOOPLLM_DB that is left over from the Python tool. Even to
@@ -96,28 +98,4 @@ func openSources(ctx context.Context, place workspace.Place, from string) (sourc
 		}
 	}
 	return sources, nil
-}
-
-// migration is the import of one old store.
-type migration struct {
-	into  store.Importer
-	plans plan.Converter
-	from  source
-}
-
-// run can be interrupted between rows, by ctx.
-func (m migration) run(ctx, writing context.Context) (schema.MigratedStore, error) {
-	taken := schema.MigratedStore{Path: m.from.path, Schema: m.from.Schema}
-	for _, each := range []table{
-		{"episodes", &taken.Episodes, reading(m.episode)},
-		{"observations", &taken.Observations, reading(m.observation)},
-		{"prompt_history", &taken.Prompts, reading(m.prompt)},
-		{"learned_weights", &taken.Weights, reading(m.weights)},
-		{"plans", &taken.Plans, reading(m.plan)},
-	} {
-		if err := m.from.Rows(ctx, each.name, func(row map[string]any) error { return m.take(writing, each, row) }); err != nil {
-			return taken, fmt.Errorf("%s: %w", each.name, err)
-		}
-	}
-	return taken, m.into.Mark(writing, fingerprint("store", m.from.path), m.from.Stamp)
 }

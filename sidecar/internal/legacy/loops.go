@@ -35,7 +35,7 @@ type oldEpisode struct {
 	RecordedAt  string             `json:"recorded_at"`
 }
 
-func (m migration) episode(old oldEpisode) (item, error) {
+func (m *migration) episode(old oldEpisode) (item, error) {
 	at, err := timestamp(old.RecordedAt)
 	if err = cmp.Or(err, fractions(old.Score)); err != nil {
 		return item{}, err
@@ -91,7 +91,7 @@ type oldObservation struct {
 }
 
 // observation teaches the policy of text loops, since its scores were given to text.
-func (m migration) observation(old oldObservation) (item, error) {
+func (m *migration) observation(old oldObservation) (item, error) {
 	seen := old.Data.value
 	if len(seen.Scores) == 0 {
 		return item{}, errors.New("it has no scores")

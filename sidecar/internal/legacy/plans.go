@@ -15,7 +15,7 @@ type oldPlan struct {
 }
 
 // plan follows the old store's progress, until the plan is worked on here.
-func (m migration) plan(old oldPlan) (item, error) {
+func (m *migration) plan(old oldPlan) (item, error) {
 	at, err := version(old.UpdatedAt)
 	if err != nil {
 		return item{}, err

@@ -25,7 +25,7 @@ type oldPrompt struct {
 }
 
 // prompt keeps the score that its author was shown.
-func (m migration) prompt(old oldPrompt) (item, error) {
+func (m *migration) prompt(old oldPrompt) (item, error) {
 	at, err := timestamp(old.Timestamp)
 	dimensions := gauge.Values(old.Dimensions)
 	if err = cmp.Or(err, fractions(old.Score, old.Complexity), fractions(dimensions[:]...)); err != nil {
@@ -54,7 +54,7 @@ type oldWeights struct {
 }
 
 // weights replaces only weights that were themselves imported, and not trained since.
-func (m migration) weights(old oldWeights) (item, error) {
+func (m *migration) weights(old oldWeights) (item, error) {
 	at, err := version(old.UpdatedAt)
 	values := gauge.Values(old.Weights.value)
 	if err == nil && (slices.Min(values[:]) <= 0 || slices.Max(values[:]) > 1) {

@@ -37,7 +37,7 @@ type item struct {
 	write   func(context.Context) error
 }
 
-func (m migration) take(ctx context.Context, from table, row map[string]any) error {
+func (m *migration) take(ctx context.Context, from table, row map[string]any) error {
 	sound, err := from.read(row)
 	if err != nil {
 		from.counts.Damaged++
