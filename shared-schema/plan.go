@@ -219,7 +219,7 @@ type PlanCard struct {
 	ID       string `json:"id"`
 	Goal     string `json:"goal"`
 	Root     string `json:"root"`
-	Status   Status `json:"status" jsonschema:"Of the merge. It is unverified until then, and if a node was skipped."`
+	Status   Status `json:"status" jsonschema:"Of the merge. It is unverified until then, and if a node was skipped or none changed a file."`
 	Revision int    `json:"revision" jsonschema:"Rises with each change of the plan or its nodes."`
 	PlanStanding
 	CreatedAt string `json:"created_at"`

@@ -1755,7 +1755,7 @@ export interface PlanCard {
   id: string;
   goal: string;
   root: string;
-  /** Of the merge. It is unverified until then, and if a node was skipped. */
+  /** Of the merge. It is unverified until then, and if a node was skipped or none changed a file. */
   status: "verified" | "failed" | "needs_review" | "unverified";
   /** Rises with each change of the plan or its nodes. */
   revision: number;

@@ -43,7 +43,7 @@ func (e *Engine) judge(ctx context.Context, plan store.PlanReader, node store.No
 	if at.Repo == nil {
 		step.Score = given.selfScore
 	} else {
-		settings.Start, request.Only = &at.tree.Last, node.Checks
+		settings.Start, request.Only, request.Earlier = &at.tree.Last, node.Checks, workIn(at.tree)
 	}
 	began := time.Now()
 	result, err := loop.Judge(ctx, e.finder, settings, step, request)
@@ -135,7 +135,7 @@ func (a attempt) record(ctx context.Context, plan *store.PlanWriter, node *store
 		return plan.AddSetback(ctx, node.ID, store.Step{Result: a.result})
 	}
 	if a.reached != nil {
-		plan.Trees[at.Root] = store.PlanTree{First: at.tree.First, Last: *a.reached}
+		plan.Trees[at.Root] = advanced(at.tree, *a.reached, a.result.SubsetPassed)
 	}
 	if err := plan.SaveOutput(ctx, node.ID, a.output); err != nil {
 		return err

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	schema "loopllm/shared-schema"
@@ -80,14 +82,24 @@ func judgeWhole(ctx context.Context, plan store.Plan, at site, request verify.Re
 	if err != nil || now.Tree == at.tree.First.Tree && texts > 0 && texts == plan.Counts[schema.NodeVerified] {
 		return text, err
 	}
-	// The receipt names the goal, so it must not pass for a plan that was carried out in full.
-	request.Start, request.Goal = &at.tree.First, plan.Goal
-	if skipped := plan.Counts[schema.NodeSkipped]; skipped > 0 {
-		request.Goal = fmt.Sprintf("In part (a person skipped %d of %d nodes): %s", skipped, progress(plan).Total, plan.Goal)
+	request.Start, request.Goal = &at.tree.First, shortfall(plan)+plan.Goal
+	for _, root := range slices.Sorted(maps.Keys(plan.Trees)) {
+		request.Earlier = append(request.Earlier, workIn(plan.Trees[root])...)
 	}
 	verdict, err := verifyFromStart(ctx, at, request)
 	verdict.Notes = append(notes, verdict.Notes...)
 	return verdict, err
+}
+
+// shortfall is "" if a verified tree vouches for the plan's goal. Otherwise it goes before the goal in the receipt.
+func shortfall(plan store.Plan) string {
+	switch skipped := plan.Counts[schema.NodeSkipped]; {
+	case skipped > 0:
+		return fmt.Sprintf("In part (a person skipped %d of %d nodes): ", skipped, progress(plan).Total)
+	case plan.Evidence[string(schema.EvidenceChecks)]+plan.Evidence[string(schema.EvidenceSomeChecks)] == 0:
+		return "No node changed a file: "
+	}
+	return ""
 }
 
 // verifyFromStart asks again if a node's open finding put that node's start in place of the plan's.
@@ -115,7 +127,7 @@ func closePlan(ctx context.Context, db *store.Store, plan store.PlanReader, at s
 		Steps: append(make([]store.StepMark, max(0, plan.Attempts-1)), loop.Mark("", last)),
 		End:   &store.LoopEnd{Status: verdict.Status, Converged: true},
 	}
-	if plan.Counts[schema.NodeSkipped] > 0 {
+	if plan.Counts[schema.NodeSkipped] > 0 || verdict.Tree != "" && shortfall(plan.Plan) != "" {
 		whole.End, whole.StopReason = &store.LoopEnd{Status: schema.Unverified}, schema.StopEnded
 	}
 	if at.Repo != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"os"
 	"slices"
 
 	"loopllm/sidecar/internal/store"
@@ -18,7 +19,7 @@ type site struct {
 }
 
 // locate chooses the workspace that the caller names, else the one of the node's
-// last attempt, else the caller's own if that is a worktree of the plan's
+// last attempt if it is still there, else the caller's own if that is a worktree of the plan's
 // repository, else the plan's. from is the named one or the caller's own, or nil.
 func (e *Engine) locate(ctx context.Context, plan store.Plan, from *workspace.Workspace, named bool, earlier string) (site, error) {
 	if len(plan.Trees) == 0 {
@@ -31,14 +32,14 @@ func (e *Engine) locate(ctx context.Context, plan store.Plan, from *workspace.Wo
 	switch {
 	case from != nil && named:
 		root = from.Root
-	case earlier != "":
+	case earlier != "" && exists(earlier):
 		root = earlier
 	case from != nil && !plan.Pinned && scope(from) == plan.Scope:
 		root = from.Root
 	}
 	ws, err := e.finder.Open(ctx, root)
 	if err != nil {
-		return site{}, err
+		return site{}, fmt.Errorf("%w; pass a working tree of the plan's repository as workspace", err)
 	} else if ws.Root != root || scope(ws) != plan.Scope {
 		return site{}, fmt.Errorf("%s is not a working tree of the repository that plan %s was made in, %s", root, plan.ID, plan.Root)
 	}
@@ -52,8 +53,33 @@ func (e *Engine) locate(ctx context.Context, plan store.Plan, from *workspace.Wo
 	return site{ws, tree}, err
 }
 
-// leftBehind finds work that passed in another working tree and has not reached this one: files
-// that were changed there and are untouched here. It is an error if none of a tree's files has come.
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// advanced is a tree after a pass. Some checks alone do not show that the tests of the tree before still hold.
+func advanced(tree store.PlanTree, reached store.Moment, subset bool) store.PlanTree {
+	if !subset {
+		tree.Between = nil
+	} else if reached.Tree != tree.Last.Tree {
+		tree.Between = append(tree.Between, tree.Last)
+	}
+	tree.Last = reached
+	return tree
+}
+
+// workIn is what the nodes wrote in a tree.
+func workIn(tree store.PlanTree) (work []verify.Work) {
+	from := tree.First.Tree
+	for _, to := range slices.Concat(tree.Between, []store.Moment{tree.Last}) {
+		work, from = append(work, verify.Work{From: from, To: to}), to.Tree
+	}
+	return work
+}
+
+// leftBehind finds work that passed and is not in this tree: files that a node changed and that are
+// as they were when the plan began. It is an error if that is so of all the files of a working tree.
 func leftBehind(ctx context.Context, plan store.Plan, at site, final string) (notes []string, _ error) {
 	objects, err := at.Repo.Objects(at.Project.Snapshots(at.Repo.CommonDir))
 	if err != nil {
@@ -72,7 +98,7 @@ func leftBehind(ctx context.Context, plan store.Plan, at site, final string) (no
 	}
 	for _, root := range slices.Sorted(maps.Keys(plan.Trees)) {
 		other := plan.Trees[root]
-		if root == at.Root || other.First.Tree == other.Last.Tree {
+		if other.First.Tree == other.Last.Tree {
 			continue
 		}
 		work, different, touched := changed(other.First.Tree, other.Last.Tree), changed(other.Last.Tree, final), changed(at.tree.First.Tree, final)
@@ -80,6 +106,8 @@ func leftBehind(ctx context.Context, plan store.Plan, at site, final string) (no
 		switch {
 		case err != nil:
 			return nil, err
+		case len(missing) == len(work) && root == at.Root:
+			return nil, fmt.Errorf("the work that passed (%s) is no longer in %s; restore it first", verify.Some(missing), root)
 		case len(missing) == len(work):
 			return nil, fmt.Errorf("the work that passed in %s (%s) is not in %s; bring it over with git first", root, verify.Some(missing), at.Root)
 		case len(missing) > 0:

@@ -48,6 +48,8 @@ type Plan struct {
 type PlanTree struct {
 	First Moment `json:"first"`
 	Last  Moment `json:"last"`
+	// Between has the trees that a node moved on from with only some checks, since all of them last passed.
+	Between []Moment `json:"between,omitempty"`
 }
 
 // Confidence is an agent's opinion of one node.

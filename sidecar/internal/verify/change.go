@@ -17,7 +17,8 @@ type change struct {
 	// onlySigners means that the config's edit, if there is one, leaves its checks and rules alone.
 	onlySigners bool
 	// own holds the paths that a loop has changed since it started. It is nil outside a loop.
-	own map[string]bool
+	own    map[string]bool
+	rework []rework
 }
 
 // idle means that a loop has changed nothing since it started.
@@ -35,10 +36,16 @@ func (v *verification) findChange(ctx context.Context, base base, tree string) (
 	}
 	own, err := v.tree.ownChanges(ctx, *v.request.Start, base.head, tree)
 	found.own = pathSet(own)
+	if err == nil {
+		found.rework, err = v.findRework(ctx, base.head, tree)
+	}
+	for _, each := range found.rework {
+		own = append(own, each.files...)
+	}
 	listed := pathSet(files)
 	for _, file := range own {
 		if !listed[file.Path] {
-			found.files = append(found.files, file)
+			found.files, listed[file.Path] = append(found.files, file), true
 		}
 	}
 	return found, err

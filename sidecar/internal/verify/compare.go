@@ -27,6 +27,8 @@ type comparison struct {
 	replay replay.Plan
 	// mixed means that the edits include some from before a loop's start.
 	mixed bool
+	// partial means that the edits are only those to earlier work, so the base's other tests say nothing.
+	partial bool
 }
 
 // unchanged overlooks our own config, which init has only just written.
@@ -40,7 +42,7 @@ func (c comparison) edited(test testreport.Test) bool {
 	return defined || test.File != "" && slices.ContainsFunc(c.edits, func(edit syntax.Edit) bool { return edit.OldPath == test.File })
 }
 
-// compare reads the edits against the branch's base, and then against a loop's start.
+// compare reads the edits against the branch's base, then against a loop's start and earlier work.
 func (v *verification) compare(ctx context.Context, change change, tree string) ([]comparison, error) {
 	// With no merge-base, as in a shallow clone, uncommitted work can still be judged.
 	bases := []string{cmp.Or(change.base.commit, change.base.head)}
@@ -69,7 +71,8 @@ func (v *verification) compare(ctx context.Context, change change, tree string) 
 		}
 		comparisons = append(comparisons, next)
 	}
-	return comparisons, nil
+	reworked, err := v.compareRework(ctx, change, tree)
+	return append(comparisons, reworked...), err
 }
 
 func (v *verification) edits(ctx context.Context, base, tree string) ([]syntax.Edit, error) {

@@ -31,7 +31,7 @@ func (v *verification) holdAgainstBases(ctx context.Context, plan plan, outcomes
 		}
 		findings = against.attribute(findings...)
 		// A replay of every test has shown all that an inventory could.
-		if against.replay.Old.Empty() || against.replay.OldTests != nil {
+		if !against.partial && (against.replay.Old.Empty() || against.replay.OldTests != nil) {
 			silenced, err := v.compareInventories(ctx, plan, against, outcomes)
 			if err != nil {
 				return err

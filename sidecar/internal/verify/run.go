@@ -83,6 +83,9 @@ func (v *verification) lab(plan plan, index int) baseline.Lab {
 func (v *verification) runChecks(ctx context.Context, plan plan) (outcomes, firsts []check.Outcome, findings []schema.Finding, err error) {
 	failures := baseline.Failures{Accepted: func(id string) bool { return v.waivers[id] != nil }}
 	for _, against := range plan.comparisons {
+		if against.partial {
+			continue
+		}
 		failures.Bases = append(failures.Bases, baseline.Base{
 			ID: against.base, Unchanged: against.unchanged(), IsNew: against.replay.IsNew,
 			Inventory: func(each schema.Check) (baseline.Inventory, error) { return v.inventory(ctx, against.base, each) },

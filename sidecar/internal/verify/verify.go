@@ -30,6 +30,8 @@ type Request struct {
 	Host string
 	// Start is where the tree stood when a loop began: a second base.
 	Start *store.Moment
+	// Earlier is work whose tests no base holds, and which are protected all the same.
+	Earlier []Work
 	// Turn is where it stood when the agent was given the word. The verdict then
 	// says what the agent broke since and does not own up to.
 	Turn *store.Moment
