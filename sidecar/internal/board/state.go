@@ -14,6 +14,7 @@ import (
 	"loopllm/sidecar/internal/setup"
 	"loopllm/sidecar/internal/store"
 	"loopllm/sidecar/internal/verify"
+	"loopllm/sidecar/internal/workspace"
 )
 
 // killedRunPoll is how soon a run that was killed, and so rang no bell, stops showing.
@@ -35,7 +36,7 @@ func (p *project) refresh() schema.Board {
 	if err == nil && board.Repository {
 		err = p.readVerdict(p.ctx, &board)
 	}
-	if err = cmp.Or(err, p.sight.problem, p.deaf); err != nil {
+	if err = cmp.Or(workspace.Explain(cmp.Or(err, p.sight.problem)), p.deaf); err != nil {
 		board.Problem = err.Error()
 	}
 	if p.reminder != nil {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	schema "loopllm/shared-schema"
+	"loopllm/sidecar/internal/config"
 	"loopllm/sidecar/internal/process"
 	"loopllm/sidecar/internal/testreport"
 )
@@ -21,7 +22,7 @@ func judge(result schema.CheckResult, kind schema.CheckKind, run observation) sc
 
 	switch {
 	case run.timedOutAfter > 0:
-		return unverified(result, schema.CauseTimeout, fmt.Sprintf("it timed out after %s and was killed", run.timedOutAfter))
+		return unverified(result, schema.CauseTimeout, fmt.Sprintf("it timed out after %s and was killed; if it is only slow, a person can raise its timeout in "+config.FileName, run.timedOutAfter))
 	case reportedFailure && run.exitCode == 0:
 		return failed(result, schema.CauseTestsFailed, countFailures(result)+", although the command exited 0", run)
 	case reportedFailure:
@@ -41,7 +42,7 @@ func judge(result schema.CheckResult, kind schema.CheckKind, run observation) sc
 	case run.Problem != "":
 		return unverified(result, schema.CauseIncomplete, run.Problem)
 	case run.Source == "":
-		return unverified(result, schema.CauseNoResults, "it exited 0, but no test was seen to run")
+		return unverified(result, schema.CauseNoResults, "it exited 0, but no test was seen to run; if it runs none, a person can give it kind: command")
 	}
 	result.Status = schema.CheckPassed
 	return result

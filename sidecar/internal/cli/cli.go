@@ -56,7 +56,7 @@ func Main(args []string, stdin, stdout, stderr *os.File) int {
 	if err == nil {
 		return a.exitCode
 	}
-	if ctx.Err() != nil {
+	if err = workspace.Explain(err); ctx.Err() != nil {
 		err = errors.New("interrupted")
 	}
 	a.errOut.printf("loopllm: %s\n", block(err.Error()))

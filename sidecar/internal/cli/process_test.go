@@ -22,7 +22,7 @@ func (p project) wantChildGone() {
 
 func TestATimeOutKillsTheCheckAndIsUnverified(t *testing.T) {
 	p := approvedProject(t, hangs+"\ntimeout: 1s")
-	if got := p.verify(schema.Unverified).Checks[0]; got.Cause != schema.CauseTimeout {
+	if got := p.verify(schema.Unverified).Checks[0]; got.Cause != schema.CauseTimeout || !strings.Contains(got.Reason, "raise its timeout") {
 		t.Errorf("%+v", got)
 	}
 	p.wantChildGone()

@@ -38,6 +38,17 @@ func Load(root string) (*schema.Config, error) {
 	return Parse(raw)
 }
 
+// Above reports whether a folder, or one above it, has a config file. It is for when git cannot name the root.
+func Above(dir string) bool {
+	dir, _ = filepath.Abs(dir)
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, FileName)); err == nil {
+			return true
+		}
+	}
+	return false
+}
+
 func read(root string) ([]byte, error) {
 	path := filepath.Join(root, FileName)
 	info, err := os.Stat(path)

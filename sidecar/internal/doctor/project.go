@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -65,13 +66,17 @@ func (v *visit) store(ctx context.Context, place workspace.Place) {
 	var pause *schema.Pause
 	ws, err := v.Finder.Enter(ctx, place)
 	if err == nil {
+		err = ws.Store.CheckIntegrity(ctx)
+	}
+	if err == nil {
 		v.consultations, err = ws.Store.Consultations(ctx, ws.Root)
 	}
 	if err == nil {
 		pause, err = ws.Store.Pause(ctx)
 	}
 	if err != nil {
-		v.fail("store", err.Error(), "If a newer loopllm wrote it, upgrade. Otherwise check its permissions, or move it aside to start a new one.")
+		fix := cmp.Or(workspace.Remedy(err), "if a newer loopllm wrote it, upgrade. Otherwise check its permissions, or move it aside to start a new one")
+		v.fail("store", err.Error(), strings.ToUpper(fix[:1])+fix[1:]+".")
 		return
 	}
 	v.ok("store", place.DB)

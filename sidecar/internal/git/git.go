@@ -25,6 +25,12 @@ func (e *Error) Error() string {
 	return fmt.Sprintf("git %s failed (exit %d): %s", e.Command, e.ExitCode, e.Stderr)
 }
 
+// IsMissing reports that there is no git to run.
+func IsMissing(err error) bool {
+	var failure *exec.Error
+	return errors.As(err, &failure) && failure.Name == "git"
+}
+
 // isAbsent reports git's quiet "no such thing", which look-ups give as exit 1.
 func isAbsent(err error) bool {
 	var failure *Error

@@ -88,7 +88,7 @@ func (s *server) serve(each route) http.HandlerFunc {
 		case workspace.IsUnknown(err):
 			s.refuse(w, err.Error(), http.StatusNotFound)
 		case workspace.IsFault(err):
-			s.refuse(w, err.Error(), http.StatusInternalServerError)
+			s.refuse(w, workspace.Explain(err).Error(), http.StatusInternalServerError)
 		default:
 			s.refuse(w, err.Error(), http.StatusUnprocessableEntity)
 		}

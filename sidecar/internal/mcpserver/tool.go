@@ -10,6 +10,7 @@ import (
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/arguments"
+	"loopllm/sidecar/internal/workspace"
 )
 
 // tool is one row of the table. The SDK's typed helper is not used, because it
@@ -105,7 +106,7 @@ func (s *server) handler(t tool) mcp.ToolHandler {
 		case len(requests) > 0:
 			result.InputRequests = requests
 		case err != nil:
-			result.SetError(err)
+			result.SetError(workspace.Explain(err))
 		default:
 			result.Content, result.StructuredContent = []mcp.Content{&mcp.TextContent{Text: t.text(text)}}, json.RawMessage(text)
 		}

@@ -94,7 +94,7 @@ func (s *server) handle(pooled context.Context, request *jsonrpc2.Request) (resu
 	case errors.As(err, &coded):
 		return nil, err
 	}
-	return nil, jsonrpc2.NewError(requestFailed, strings.ToValidUTF8(err.Error(), "?"))
+	return nil, jsonrpc2.NewError(requestFailed, strings.ToValidUTF8(workspace.Explain(err).Error(), "?"))
 }
 
 func idKey(id jsonrpc2.ID) string {

@@ -27,7 +27,7 @@ func Work(ctx context.Context, ws *workspace.Workspace, conversation, id string,
 		err = run(ctx, ws, &job, request)
 	}
 	if err != nil {
-		job.Verdict, job.Problem = nil, err.Error()
+		job.Verdict, job.Problem = nil, workspace.Explain(err).Error()
 	}
 
 	ctx = context.WithoutCancel(ctx)

@@ -12,8 +12,10 @@ import (
 	"sync"
 	"time"
 
+	"loopllm/sidecar/internal/config"
 	"loopllm/sidecar/internal/llm"
 	"loopllm/sidecar/internal/store"
+	"loopllm/sidecar/internal/verify"
 	"loopllm/sidecar/internal/workspace"
 )
 
@@ -86,28 +88,36 @@ func (h Hooks) Handle(ctx context.Context, event Event) Reply {
 	if os.Getenv(llm.InsideCriticVariable) == "1" || !slices.Contains([]Kind{Start, Prompt, Response, Stop}, event.Kind) {
 		return Reply{}
 	}
-	places := h.approvedPlaces(ctx, event.Folders)
+	places, unread := h.approvedPlaces(ctx, event.Folders)
 	replies := make([]Reply, len(places))
 	var visits sync.WaitGroup
 	for i, place := range places {
 		visits.Go(func() {
 			var err error
 			if replies[i], err = h.handleIn(ctx, place, event); err != nil && event.Kind == Stop {
-				replies[i] = Reply{Notice: Unverified(err.Error())}
+				replies[i] = Reply{Notice: Unverified(workspace.Explain(err).Error())}
 			}
 		})
 	}
 	visits.Wait()
+	if unread != nil && event.Kind == Stop {
+		replies = append(replies, Reply{Notice: Unverified(workspace.Explain(unread).Error())})
+	}
 	return merge(replies)
 }
 
-func (h Hooks) approvedPlaces(ctx context.Context, folders []string) (places []workspace.Place) {
+// approvedPlaces also says why it could not read a project that seems to be set up.
+func (h Hooks) approvedPlaces(ctx context.Context, folders []string) (places []workspace.Place, unread error) {
 	for i, folder := range folders {
 		if folder == "" || slices.Contains(folders[:i], folder) {
 			continue
 		}
 		place, err := h.Finder.Locate(ctx, folder)
-		if err != nil || place.Repo == nil || slices.ContainsFunc(places, func(known workspace.Place) bool { return known.Root == place.Root }) {
+		if err != nil && config.Above(folder) {
+			unread = err
+		}
+		// A hook that a check fires would wait for the run that it is part of.
+		if err != nil || place.Repo == nil || verify.Inside(place.Root) || slices.ContainsFunc(places, func(known workspace.Place) bool { return known.Root == place.Root }) {
 			continue
 		}
 		// A damaged approval is kept, so that the user hears of it.
@@ -115,7 +125,7 @@ func (h Hooks) approvedPlaces(ctx context.Context, folders []string) (places []w
 			places = append(places, place)
 		}
 	}
-	return places
+	return places, unread
 }
 
 func (h Hooks) handleIn(ctx context.Context, place workspace.Place, event Event) (_ Reply, err error) {

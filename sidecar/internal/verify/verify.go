@@ -88,6 +88,9 @@ const insideVariable = "LOOPLLM_VERIFYING"
 
 func rootsBeingVerified() []string { return strings.Split(os.Getenv(insideVariable), "\n") }
 
+// Inside reports whether this process was started by one of a working tree's checks.
+func Inside(root string) bool { return slices.Contains(rootsBeingVerified(), root) }
+
 // insideOf adds roots to those of the runs above this process, none of which a check may verify again.
 func insideOf(roots ...string) string {
 	return insideVariable + "=" + strings.Join(append(rootsBeingVerified(), roots...), "\n")
@@ -115,7 +118,7 @@ func Run(ctx context.Context, ws *workspace.Workspace, request Request) (schema.
 	if err := ws.NeedRepo(); err != nil {
 		return schema.Verdict{}, err
 	}
-	if slices.Contains(rootsBeingVerified(), ws.Root) {
+	if Inside(ws.Root) {
 		return schema.Verdict{}, errors.New("a check cannot verify the tree that it is checking; remove that call from the check")
 	}
 	if len(request.Claim)+len(request.Goal) > maxTextBytes {
