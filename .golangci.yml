@@ -116,6 +116,7 @@ linters:
             - loopllm/sidecar/internal/textfile
             - loopllm/sidecar/internal/triage
             - loopllm/sidecar/internal/turn
+            - loopllm/sidecar/internal/upkeep
             - loopllm/sidecar/internal/verify
             - loopllm/sidecar/internal/workspace
         sql:

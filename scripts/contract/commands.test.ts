@@ -31,6 +31,7 @@ const commands = [
   { line: "recall lint --file a.go", exit: 0, schema: readSchema("Recalled") },
   { line: "plans", exit: 0, schema: readSchema("PlanCards") },
   { line: "tools", exit: 0, schema: readSchema("ToolList") },
+  { line: "gc", exit: 0, schema: readSchema("Collected") },
   { line: "report", exit: 0, schema: readSchema("Report") },
   { line: "install-mcp --ide cursor,codex", exit: 0, schema: readSchema("InstallReport") },
   { line: "doctor", exit: 0, schema: readSchema("Diagnosis") },

@@ -10,7 +10,7 @@ func verdicts() area {
 		open: []any{
 			schema.Verdict{}, schema.StatusReport{}, schema.Paths{}, schema.ConfigReport{}, schema.VersionReport{},
 			schema.ErrorReport{}, schema.VerifyResult{}, schema.Accepted{}, schema.Report{}, schema.Receipt{},
-			schema.Audit{}, schema.Gate{}, schema.HookState{},
+			schema.Audit{}, schema.Gate{}, schema.HookState{}, schema.Collected{},
 		},
 		enums: [][]any{
 			{schema.Verified, schema.Failed, schema.NeedsReview, schema.Unverified},

@@ -90,7 +90,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.serveCommand(), a.migrateCommand(),
 		a.brokerCommand(),
 		a.hookCommand(), a.pauseCommand(), a.resumeCommand(),
-		a.mcpServerCommand(), a.rpcCommand(), a.pathsCommand(), a.configCommand(), a.versionCommand(), a.completionCommand(),
+		a.mcpServerCommand(), a.rpcCommand(), a.pathsCommand(), a.configCommand(), a.gcCommand(), a.versionCommand(), a.completionCommand(),
 	)
 	return root
 }

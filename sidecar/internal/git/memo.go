@@ -14,6 +14,8 @@ const (
 	maxMemoBytes = 4 << 20
 )
 
+const memoPrefix = "last-"
+
 // digest identifies an index and the content of each file that differs from it,
 // and so the tree that they give. It is "" if that is costly or not enough.
 func (o *Objects) digest(indexStamp string, found differences) string {
@@ -45,7 +47,7 @@ func (o *Objects) digest(indexStamp string, found differences) string {
 
 // memoFile holds a working tree's last digest and tree. It lies among the objects, so that it goes when they do.
 func (o *Objects) memoFile() string {
-	return filepath.Join(o.dir, "objects", fmt.Sprintf("last-%.8x", sha256.Sum256([]byte(o.repo.Root))))
+	return filepath.Join(o.dir, "objects", fmt.Sprintf("%s%.8x", memoPrefix, sha256.Sum256([]byte(o.repo.Root))))
 }
 
 // recall returns the last snapshot's tree if it had this digest, else "".

@@ -44,3 +44,6 @@ func (p Project) Locked(name string) bool {
 	free, err := probe.TryRLock()
 	return err == nil && !free
 }
+
+// ForgetLock removes the file of a name that nobody will take again.
+func (p Project) ForgetLock(name string) { os.Remove(p.lockFile(name)) }

@@ -90,15 +90,23 @@ func FileName(name string) string {
 
 const storeName = "store.db"
 
-// Stores lists the store of every project.
-func (h Home) Stores() []string {
+// Projects lists every project that has state. The Python tool's folders, which have no name in their id, are not among them.
+func (h Home) Projects() (projects []Project) {
 	dir := filepath.Join(string(h), "projects")
-	entries, _ := os.ReadDir(dir) // no folder, no stores
-	var stores []string
+	entries, _ := os.ReadDir(dir) // no folder, no projects
 	for _, entry := range entries {
-		store := filepath.Join(dir, entry.Name(), storeName)
-		if _, err := os.Stat(store); err == nil {
-			stores = append(stores, store)
+		if entry.IsDir() && strings.Contains(entry.Name(), "-") {
+			projects = append(projects, Project{ID: entry.Name(), Dir: filepath.Join(dir, entry.Name())})
+		}
+	}
+	return projects
+}
+
+// Stores lists the store of every project.
+func (h Home) Stores() (stores []string) {
+	for _, each := range h.Projects() {
+		if _, err := os.Stat(each.Store()); err == nil {
+			stores = append(stores, each.Store())
 		}
 	}
 	return stores
@@ -114,7 +122,10 @@ func (p Project) Status() string { return filepath.Join(p.Dir, "status.json") }
 func (p Project) Logs() string { return filepath.Join(p.Dir, "logs") }
 
 // Snapshots is the folder of one clone's snapshots, which lean on its objects.
-func (p Project) Snapshots(clone string) string { return filepath.Join(p.Dir, "snapshots", Key(clone)) }
+func (p Project) Snapshots(clone string) string { return filepath.Join(p.AllSnapshots(), Key(clone)) }
+
+// AllSnapshots holds such a folder for each clone.
+func (p Project) AllSnapshots() string { return filepath.Join(p.Dir, "snapshots") }
 
 // Scratch is the folder that the run in one working tree may fill.
 func (p Project) Scratch(root string) string { return filepath.Join(p.Dir, "scratch", Key(root)) }

@@ -18,6 +18,9 @@ import (
 // copyWindow is how long after one copy of a hook a host may fire another.
 const copyWindow = time.Minute
 
+// StopLock names what the copies of a conversation's stop hook take turns on.
+func StopLock(root, conversation string) string { return "stop " + root + " " + conversation }
+
 func (v visit) stop(ctx context.Context) (Reply, error) {
 	turn, err := v.ws.Store.Turn(ctx, v.ws.Root, v.Conversation)
 	if err != nil {
@@ -33,7 +36,7 @@ func (v visit) stop(ctx context.Context) (Reply, error) {
 
 	waiting, cancel := context.WithDeadline(ctx, v.Deadline)
 	defer cancel()
-	lock, err := v.ws.Project.Lock(waiting, "stop "+v.ws.Root+" "+v.Conversation, func() {})
+	lock, err := v.ws.Project.Lock(waiting, StopLock(v.ws.Root, v.Conversation), func() {})
 	if waiting.Err() != nil {
 		return Reply{}, nil // the other copy answers
 	} else if err != nil {

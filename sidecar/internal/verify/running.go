@@ -9,6 +9,7 @@ import (
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/git"
+	"loopllm/sidecar/internal/project"
 	"loopllm/sidecar/internal/store"
 	"loopllm/sidecar/internal/workspace"
 )
@@ -24,7 +25,10 @@ const (
 func runLock(root string) string { return "run " + root }
 
 // Busy reports whether any process has a run under way in a working tree.
-func Busy(ws *workspace.Workspace) bool { return ws.Project.Locked(runLock(ws.Root)) }
+func Busy(ws *workspace.Workspace) bool { return BusyIn(ws.Project, ws.Root) }
+
+// BusyIn is Busy for a working tree that may be gone.
+func BusyIn(p project.Project, root string) bool { return p.Locked(runLock(root)) }
 
 // running describes that run, or is nil.
 func running(ctx context.Context, ws *workspace.Workspace) (*schema.Running, error) {

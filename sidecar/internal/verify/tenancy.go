@@ -47,6 +47,16 @@ func (t tenancy) end(p project.Project) error {
 // ClearAbandoned removes the scratch folders of a project's killed runs. What will not go is tried again next time.
 // locked is the working tree whose run lock the caller holds, if any.
 func ClearAbandoned(p project.Project, locked string) {
+	eachAbandoned(p, locked, func(left tenancy) { _ = left.end(p) })
+}
+
+// Abandoned lists the folders that ClearAbandoned would remove.
+func Abandoned(p project.Project) (folders []string) {
+	eachAbandoned(p, "", func(left tenancy) { folders = append(folders, p.Scratch(left.Root), left.Checkouts) })
+	return folders
+}
+
+func eachAbandoned(p project.Project, locked string, visit func(tenancy)) {
 	notes, _ := os.ReadDir(p.Tenancies())
 	for _, note := range notes {
 		var left tenancy
@@ -56,9 +66,9 @@ func ClearAbandoned(p project.Project, locked string) {
 			continue
 		}
 		if left.Root == locked {
-			_ = left.end(p)
+			visit(left)
 		} else if lock := p.TryLock(runLock(left.Root)); lock != nil {
-			_ = left.end(p)
+			visit(left)
 			lock.Close()
 		}
 	}

@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 
+	"loopllm/sidecar/internal/project"
 	"loopllm/sidecar/internal/store"
 )
 
@@ -99,4 +101,19 @@ func (f *Finder) allStores() []string {
 		return []string{f.db}
 	}
 	return f.home.Stores()
+}
+
+// StoresOf opens those that may speak of a project: its own, and the one that the user named. It creates neither.
+func (f *Finder) StoresOf(ctx context.Context, p project.Project) ([]*store.Store, error) {
+	var stores []*store.Store
+	for _, path := range []string{p.Store(), f.db} {
+		if _, err := os.Stat(path); err == nil {
+			open, err := f.store(ctx, path)
+			if err != nil {
+				return nil, err
+			}
+			stores = append(stores, open)
+		}
+	}
+	return stores, nil
 }

@@ -1,0 +1,89 @@
+//go:build unix
+
+package cli_test
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	schema "loopllm/shared-schema"
+	"loopllm/sidecar/internal/store"
+	"loopllm/sidecar/internal/testkit"
+)
+
+func (p project) ageState() {
+	longAgo := time.Now().AddDate(0, -1, 0)
+	must(0, filepath.WalkDir(p.outside.Path("home"), func(path string, _ fs.DirEntry, _ error) error { return os.Chtimes(path, longAgo, longAgo) }))
+}
+
+func (p project) garbage(code int, args ...string) map[string]int {
+	p.t.Helper()
+	counts := map[string]int{}
+	for _, item := range asJSON[schema.Collected](p, code, append([]string{"gc"}, args...)...).Items {
+		counts[item.Kind] = item.Count
+	}
+	return counts
+}
+
+func TestGCKeepsWhatOpenWorkAndReceiptsNeed(t *testing.T) {
+	p := switchedProject(t)
+	trees := map[string]string{}
+	for _, name := range []string{"passing", "of a loop", "last"} {
+		p.Write(testkit.Files{"deep/notes": name})
+		trees[name] = p.verify(schema.Verified).Tree
+	}
+	must(0, p.store().AddLoop(t.Context(), store.Loop{ID: "open", Root: p.Dir, Start: &store.Moment{Tree: trees["of a loop"]}}))
+	if found := p.garbage(0, "--apply"); found["logs"]+found["snapshot objects"] != 0 {
+		t.Fatalf("new things were cleared: %v", found)
+	}
+
+	p.ageState()
+	planned := p.garbage(0)
+	if cleared := p.garbage(0, "--apply"); planned["logs"] != 3 || cleared["logs"] != 3 || cleared["snapshot objects"] < 3 {
+		t.Fatalf("planned %v, cleared %v", planned, cleared)
+	}
+	w := p.openWindow("")
+	for name, want := range map[string]string{"passing": "", "of a loop": "of a loop", "last": "last"} {
+		if got := ask[schema.Text](w, "file/base", schema.BaseFileArgs{Root: p.Dir, Base: trees[name], Path: "deep/notes"}); got.Text != want {
+			t.Errorf("the snapshot %q holds %q", name, got.Text)
+		}
+	}
+	p.Write(testkit.Files{"deep/notes": "passing"})
+	p.Commit("the first tree")
+	if status := asJSON[schema.Audit](p, 0, "audit").Commits[0].Status; status != schema.Verified {
+		t.Fatalf("its receipt says %s", status)
+	}
+	p.verify(schema.Verified)
+}
+
+func TestGCClearsAKilledRunAndSparesALiveOne(t *testing.T) {
+	p := gatedProject(t)
+	run := p.command("verify")
+	must(0, run.Start())
+	p.runningCheck()
+	if found := p.garbage(0, "--apply", "--days", "0"); found["scratch checkouts"] != 0 {
+		t.Fatalf("it cleared a live run: %v", found)
+	}
+	must(0, run.Process.Kill())
+	_ = run.Wait()
+	if found := p.garbage(0, "--apply"); found["scratch checkouts"] != 1 {
+		t.Fatalf("found %v", found)
+	}
+}
+
+func TestGCLeavesAProjectThatItCannotRead(t *testing.T) {
+	p := switchedProject(t)
+	log := p.verify(schema.Verified).Checks[0].Log
+	must(0, os.WriteFile(asJSON[schema.Paths](p, 0, "paths").DB, []byte(strings.Repeat("damage", 999)), 0o600))
+	p.outside.Write(testkit.Files{"home/projects/0123456789ab/store.db": "the Python tool's", "home/projects/0123456789ab/logs/old": ""})
+	p.ageState()
+	if report := asJSON[schema.Collected](p, 1, "gc", "--apply"); len(report.Skipped) != 1 {
+		t.Fatalf("skipped %q", report.Skipped)
+	}
+	must(os.Stat(log))
+	p.outside.Read("home/projects/0123456789ab/logs/old")
+}
