@@ -1,4 +1,5 @@
 PREFIX ?= $(HOME)/.local
+DIST ?= dist
 GOLANGCI_VERSION := v2.15.0
 GOLANGCI := .tools/golangci-lint-$(GOLANGCI_VERSION)
 ACTIONLINT_VERSION := v1.7.12
@@ -40,8 +41,8 @@ race: $(NODE_MODULES)
 
 lint: $(GOLANGCI) $(ACTIONLINT) $(NODE_MODULES)
 	$(GOLANGCI) run
-	GOOS=windows go vet ./sidecar/cmd/...
-	GOOS=darwin go vet ./sidecar/cmd/...
+	GOOS=windows go vet ./...
+	GOOS=darwin go vet ./...
 	$(ACTIONLINT)
 	npx eslint .
 	npx tsc --strict --noEmit
@@ -63,15 +64,20 @@ generate: $(NODE_MODULES)
 	npx tsx scripts/generate/main.ts
 
 install: build
-	install -d '$(PREFIX)/bin'
+	install -d '$(PREFIX)/bin' '$(PREFIX)/share/bash-completion/completions' '$(PREFIX)/share/zsh/site-functions' '$(PREFIX)/share/fish/vendor_completions.d'
 	install bin/loopllm '$(PREFIX)/bin/loopllm'
+	bin/loopllm completion bash >'$(PREFIX)/share/bash-completion/completions/loopllm'
+	bin/loopllm completion zsh >'$(PREFIX)/share/zsh/site-functions/_loopllm'
+	bin/loopllm completion fish >'$(PREFIX)/share/fish/vendor_completions.d/loopllm.fish'
+	@case ":$$PATH:" in *':$(PREFIX)/bin:'*) ;; *) echo 'Installed. Add $(PREFIX)/bin to your PATH.' ;; esac
 
 # The extension for this machine alone.
 vsix: build $(NODE_MODULES)
-	npx tsx scripts/extension/main.ts bin/loopllm dist
+	npx tsx scripts/extension/main.ts bin/loopllm '$(DIST)'
 
-package: $(NODE_MODULES)
-	scripts/package.sh
+# PLATFORMS picks some of the six, such as linux-amd64.
+package: build $(NODE_MODULES)
+	scripts/package.sh '$(DIST)' $(PLATFORMS)
 
 $(NODE_MODULES): package-lock.json
 	npm ci --ignore-scripts

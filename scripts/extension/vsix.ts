@@ -1,9 +1,9 @@
 // Bundles the extension, and packs it with one platform's binary.
 import { createVSIX } from "@vscode/vsce";
 import { build, type BuildOptions } from "esbuild";
-import { chmodSync, cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { projectRoot } from "../support/scratch.ts";
 
 const source = join(projectRoot, "vscode-extension");
@@ -19,6 +19,8 @@ export async function packageExtension(binary: string, target: string, vsix: str
     const bundled = join(stage, "bin", target.startsWith("win32") ? "loopllm.exe" : "loopllm");
     cpSync(binary, bundled);
     chmodSync(bundled, 0o755);
+    const binaryNotices = join(dirname(binary), "NOTICES.txt");
+    if (existsSync(binaryNotices)) cpSync(binaryNotices, join(stage, "bin", "NOTICES.txt"));
     await createVSIX({ cwd: stage, target, packagePath: resolve(vsix), dependencies: false, allowMissingRepository: true, rewriteRelativeLinks: false });
   } finally {
     rmSync(stage, { recursive: true });
