@@ -68,9 +68,11 @@ linters:
             - { pkg: loopllm/sidecar/internal/preflight, desc: the verdict does not know who is asking }
             - { pkg: loopllm/sidecar/internal/prompt, desc: the verdict does not know who is asking }
             - { pkg: loopllm/sidecar/internal/refine, desc: the verdict does not know who is asking }
+            - { pkg: loopllm/sidecar/internal/report, desc: the verdict does not know who is asking }
             - { pkg: loopllm/sidecar/internal/setup, desc: the verdict does not know who is asking }
             - { pkg: loopllm/sidecar/internal/triage, desc: the verdict does not know who is asking }
             - { pkg: loopllm/sidecar/internal/turn, desc: the verdict does not know who is asking }
+            - { pkg: loopllm/sidecar/internal/upkeep, desc: the verdict does not know who is asking }
         below-front-ends:
           list-mode: lax
           files: ["**/internal/**", "!**/internal/{cli,mcpserver,rpcserver,hook,httpapi}/**", "!$test"]
@@ -107,7 +109,6 @@ linters:
             - loopllm/sidecar/internal/plain
             - loopllm/sidecar/internal/plan
             - loopllm/sidecar/internal/preflight
-            - loopllm/sidecar/internal/plan
             - loopllm/sidecar/internal/prompt
             - loopllm/sidecar/internal/refine
             - loopllm/sidecar/internal/report

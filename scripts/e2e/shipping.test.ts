@@ -19,8 +19,8 @@ function shell(folder, line, bin = "") {
   return { status, output: stdout + stderr };
 }
 
-/** Ids and times differ from run to run. */
-const steady = (text) => text.replace(/\b[0-9a-f]{10,12}\b/g, "ID").replace(/\d+\.\ds/g, "TIME").trim();
+/** Ids, times and paths differ from run to run. */
+const steady = (text) => text.replace(/\b[0-9a-f]{10,12}\b/g, "ID").replace(/\d+\.\ds/g, "TIME").replace(/log: .*| +$/gm, "").trim();
 
 test("make install from a fresh clone, then the README's commands", building, ({ scratch }) => {
   const [making, using] = blocks("sh").map(commandsOf);

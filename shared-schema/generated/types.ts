@@ -679,6 +679,14 @@ export interface Cleared {
   message: string;
 }
 
+export interface Collected {
+  /** False for a plan. */
+  applied: boolean;
+  items: Garbage[];
+  /** What was left alone because it could not be read or removed. */
+  skipped: string[];
+}
+
 export interface CompletionArgs {
   model: string;
   system: string;
@@ -1114,6 +1122,12 @@ export interface FrontierNode {
   attempts_left: number;
   /** Of its last attempt. */
   deficiencies?: string[];
+}
+
+export interface Garbage {
+  kind: string;
+  count: number;
+  bytes: number;
 }
 
 export interface Gate {

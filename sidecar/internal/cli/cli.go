@@ -80,18 +80,28 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
-	root.AddCommand(
-		a.initCommand(), a.trustCommand(), a.verifyCommand(), a.statusCommand(), a.acceptCommand(), a.reportCommand(), a.recallCommand(),
-		a.scoreCommand(), a.refineCommand(), a.runCommand(), a.tasksCommand(), a.plansCommand(), a.toolsCommand(),
-		a.checkIssueCommand(), a.nextCommand(),
-		a.auditCommand(), a.gateCommand(),
-		a.reviewCommand(), a.draftCommand(),
-		a.installCommand(), a.uninstallCommand(), a.doctorCommand(),
-		a.serveCommand(), a.migrateCommand(),
-		a.brokerCommand(),
-		a.hookCommand(), a.pauseCommand(), a.resumeCommand(),
-		a.mcpServerCommand(), a.rpcCommand(), a.pathsCommand(), a.configCommand(), a.gcCommand(), a.versionCommand(), a.completionCommand(),
-	)
+	for _, group := range []struct {
+		title    string
+		commands []*cobra.Command
+	}{
+		{"Verdicts:", []*cobra.Command{a.verifyCommand(), a.initCommand(), a.statusCommand(), a.acceptCommand(), a.trustCommand()}},
+		{"Agent hosts:", []*cobra.Command{a.installCommand(), a.uninstallCommand(), a.doctorCommand(), a.pauseCommand(), a.resumeCommand(), a.hookCommand()}},
+		{"Before a push:", []*cobra.Command{a.reviewCommand(), a.draftCommand(), a.auditCommand(), a.gateCommand(), a.checkIssueCommand(), a.nextCommand()}},
+		{"Prompts, plans and memory:", []*cobra.Command{
+			a.scoreCommand(), a.refineCommand(), a.runCommand(), a.tasksCommand(), a.plansCommand(), a.recallCommand(), a.reportCommand(),
+		}},
+		{"Servers:", []*cobra.Command{a.mcpServerCommand(), a.serveCommand(), a.brokerCommand(), a.rpcCommand()}},
+		{"Upkeep:", []*cobra.Command{
+			a.configCommand(), a.pathsCommand(), a.toolsCommand(), a.gcCommand(), a.migrateCommand(), a.completionCommand(), a.versionCommand(),
+		}},
+	} {
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
+		root.SetHelpCommandGroupID(group.title)
+		for _, command := range group.commands {
+			command.GroupID = group.title
+		}
+		root.AddCommand(group.commands...)
+	}
 	return root
 }
 

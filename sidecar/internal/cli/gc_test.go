@@ -31,6 +31,8 @@ func (p project) garbage(code int, args ...string) map[string]int {
 
 func TestGCKeepsWhatOpenWorkAndReceiptsNeed(t *testing.T) {
 	p := switchedProject(t)
+	p.Write(testkit.Files{"committed/file": "its folder is in the clone alone"})
+	p.Commit("a folder")
 	trees := map[string]string{}
 	for _, name := range []string{"passing", "of a loop", "last"} {
 		p.Write(testkit.Files{"deep/notes": name})
