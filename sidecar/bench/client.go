@@ -107,11 +107,15 @@ func (c *client) failure(method string, cause error) error {
 
 // call calls a tool and decodes its text, the form in which both servers answer.
 func (c *client) call(tool string, arguments object, answer any) (reading, error) {
+	return c.callExactly("loopllm_"+tool, arguments, answer)
+}
+
+func (c *client) callExactly(tool string, arguments object, answer any) (reading, error) {
 	var result struct {
 		IsError bool
 		Content []struct{ Text string }
 	}
-	times, err := c.request("tools/call", object{"name": "loopllm_" + tool, "arguments": arguments}, &result)
+	times, err := c.request("tools/call", object{"name": tool, "arguments": arguments}, &result)
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	schema "loopllm/shared-schema"
 )
 
 // experiment is one measurement, which one or more rows report.
@@ -35,6 +37,7 @@ func experiments() []experiment {
 	nearGitStatus := timed(withinTimes(1.5, 5*time.Millisecond))
 	smallVerify, largeVerify := timed(within(50*time.Millisecond)), timed(withinTimes(4, 0))
 	quickSearch := timed(within(5 * time.Millisecond))
+	quickRead, nearGitGrep := timed(within(2*time.Millisecond)), timed(withinTimes(1.5, 0))
 	idleHook := timed(withinTimes(1.5, 10*time.Millisecond))
 	bounded := []row{{elapsed, target{}}, {peakMemory, under(100 * megabyte)}, {logSize, under(2 * megabyte)}}
 
@@ -97,6 +100,11 @@ func experiments() []experiment {
 		{"stop hook, idle turn, 100,000 files", gitStatus, onChangedTree(largeRepository, idleStop), idleHook},
 		{"stop hook, verified, 100,000 files", gitStatus, onChangedTree(largeRepository, verifyingStop), untargeted},
 		{"editor, start to dashboard, 100,000 files", gitStatus, onChangedTree(largeRepository, firstAnswers), untargeted},
+		{"broker read, 100,000 files", "", asGuest(largeRepository, schema.BrokerInspect, brokerRead), quickRead},
+		{"broker read, 100,000 files, frozen", "", asGuest(largeRepository, schema.BrokerReview, brokerRead), quickRead},
+		{"broker read, 100,000 files, frozen, over HTTP", "", asGuest(largeRepository, schema.BrokerReview, brokerReadOverHTTP), quickRead},
+		{"broker search, 100,000 files", "git grep", asGuest(largeRepository, schema.BrokerInspect, brokerSearch), nearGitGrep},
+		{"broker search, 100,000 files, frozen", "git grep", asGuest(largeRepository, schema.BrokerReview, brokerSearch), nearGitGrep},
 	}
 }
 
