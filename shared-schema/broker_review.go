@@ -27,6 +27,7 @@ type TreeReview struct {
 	TaskID   string            `json:"task_id"`
 	Tree     string            `json:"tree"`
 	Base     string            `json:"base"`
+	Branch   string            `json:"branch"`
 	Head     string            `json:"head"`
 	At       string            `json:"at"`
 	Stale    bool              `json:"stale" jsonschema:"It is about another tree."`

@@ -1,10 +1,13 @@
+import { execFile } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
+import { promisify } from "node:util";
 import { expect } from "vitest";
 import { connectOnStdio, Guest, operate, register, serve } from "../support/broker.ts";
 import { test } from "../support/fixture.ts";
+import { binary } from "../support/scratch.ts";
 import { gatedProject } from "./gated-project.ts";
 
 const coding = { write: { include: ["src/**"] }, create: { directories: ["src"], extensions: [".cjs"] } };
@@ -151,6 +154,17 @@ test("run_tests answers that it is still running, and the next call joins that r
   release();
   await expect.poll(async () => (await coder.call("run_tests")).status).toBe("verified");
   expect(runs()).toHaveLength(1);
+});
+
+test("a freeze waits for the checks that are running", async ({ scratch }) => {
+  const { repository, release, runs } = gatedProject(scratch);
+  register(scratch, repository, "app", { checks: [{ id: "slow" }] });
+  const tested = (await (await (await serve(scratch)).connect()).open(scratch, "app", "code")).call("run_tests");
+  await expect.poll(runs).toHaveLength(1);
+  const frozen = promisify(execFile)(binary, ["broker", "review", "--json"], { cwd: repository.path, env: repository.env });
+  expect(await Promise.race([frozen, setTimeout(500, "waiting")])).toBe("waiting");
+  release();
+  expect(JSON.parse((await frozen).stdout).candidate_digest).toBe((await tested).tree);
 });
 
 test("the listener refuses a wrong token, a foreign Host or Origin, and a long body", async ({ scratch }) => {

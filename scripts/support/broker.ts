@@ -4,7 +4,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import type { BrokerAccess, BrokerGrant, BrokerMode, BrokerTools } from "../../shared-schema/generated/types.ts";
+import type { BrokerAccess, BrokerGrant, BrokerOpenArgs, BrokerTools } from "../../shared-schema/generated/types.ts";
 import { binary, Scratch, type Folder } from "./scratch.ts";
 
 type Revision = "2025-11-25" | "2026-07-28";
@@ -39,7 +39,7 @@ export class Guest {
   }
 
   /** Opens the task that `register` bound. For the code mode it has the operator issue a grant. */
-  async open(scratch: Scratch, id: string, mode: BrokerMode): Promise<Guest> {
+  async open(scratch: Scratch, id: string, mode: BrokerOpenArgs["mode"]): Promise<Guest> {
     const grant = mode === "code" ? { write_grant: (operate(scratch.home, "workspace", "grant", "--task", id) as BrokerGrant).write_grant } : {};
     const opened = await new Guest(this.client).call("workspace_open", { repository_id: id, task_id: id, mode, request_id: randomUUID(), ...grant });
     return new Guest(this.client, opened.workspace_token);

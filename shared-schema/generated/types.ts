@@ -517,6 +517,7 @@ export interface BrokerSubmitted {
   task_id: string;
   tree: string;
   base: string;
+  branch: string;
   head: string;
   at: string;
   /** It is about another tree. */
@@ -2710,6 +2711,7 @@ export interface TreeReview {
   task_id: string;
   tree: string;
   base: string;
+  branch: string;
   head: string;
   at: string;
   /** It is about another tree. */

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"crypto/rand"
@@ -23,10 +22,10 @@ type guest struct {
 	token string
 }
 
-// asGuest measures work in a changed repository, through a workspace of a mode.
-func asGuest(files int, mode schema.BrokerMode, work func(context.Context, guest) (comparison, error)) measurement {
+// asGuest measures work in the large repository, changed, through a workspace of a mode.
+func asGuest(mode schema.BrokerMode, work func(context.Context, guest) (comparison, error)) measurement {
 	return func(ctx context.Context, l *lab) (comparison, error) {
-		repo, err := l.cleanRepository(ctx, files)
+		repo, err := l.cleanRepository(ctx, largeRepository)
 		if err == nil {
 			err = repo.change(ctx)
 		}
@@ -81,7 +80,7 @@ func brokerReadOverHTTP(ctx context.Context, g guest) (comparison, error) {
 		return comparison{}, err
 	}
 	defer (&client{server: server}).close()
-	if err := json.NewDecoder(bufio.NewReader(out)).Decode(&listening); err != nil {
+	if err := json.NewDecoder(out).Decode(&listening); err != nil {
 		return comparison{}, err
 	}
 	return g.readMany(func(tool string, arguments object, answer any) (reading, error) {
@@ -108,7 +107,9 @@ func postCall(ctx context.Context, url, token string, params object, answer any)
 		return nil, err
 	}
 	_, data, _ := bytes.Cut(event, []byte("data: "))
-	var reply struct{ Result struct{ StructuredContent any } }
+	var reply struct {
+		Result struct{ StructuredContent any }
+	}
 	reply.Result.StructuredContent = answer
 	return got, json.Unmarshal(data, &reply)
 }

@@ -100,11 +100,11 @@ func experiments() []experiment {
 		{"stop hook, idle turn, 100,000 files", gitStatus, onChangedTree(largeRepository, idleStop), idleHook},
 		{"stop hook, verified, 100,000 files", gitStatus, onChangedTree(largeRepository, verifyingStop), untargeted},
 		{"editor, start to dashboard, 100,000 files", gitStatus, onChangedTree(largeRepository, firstAnswers), untargeted},
-		{"broker read, 100,000 files", "", asGuest(largeRepository, schema.BrokerInspect, brokerRead), quickRead},
-		{"broker read, 100,000 files, frozen", "", asGuest(largeRepository, schema.BrokerReview, brokerRead), quickRead},
-		{"broker read, 100,000 files, frozen, over HTTP", "", asGuest(largeRepository, schema.BrokerReview, brokerReadOverHTTP), quickRead},
-		{"broker search, 100,000 files", "git grep", asGuest(largeRepository, schema.BrokerInspect, brokerSearch), nearGitGrep},
-		{"broker search, 100,000 files, frozen", "git grep", asGuest(largeRepository, schema.BrokerReview, brokerSearch), nearGitGrep},
+		{"broker read, 100,000 files", "", asGuest(schema.BrokerInspect, brokerRead), quickRead},
+		{"broker read, 100,000 files, frozen", "", asGuest(schema.BrokerReview, brokerRead), quickRead},
+		{"broker read, 100,000 files, frozen, over HTTP", "", asGuest(schema.BrokerReview, brokerReadOverHTTP), quickRead},
+		{"broker search, 100,000 files", "git grep", asGuest(schema.BrokerInspect, brokerSearch), nearGitGrep},
+		{"broker search, 100,000 files, frozen", "git grep", asGuest(schema.BrokerReview, brokerSearch), nearGitGrep},
 	}
 }
 

@@ -55,7 +55,11 @@ func reviews(ctx context.Context, ws *workspace.Workspace, s span) ([]schema.Tre
 	for _, commit := range s.commits {
 		commits = append(append(commits, commit.ID), commit.Parents...)
 	}
-	found, err := ws.Store.ReviewsAlong(ctx, s.trees(), commits)
+	branch, err := ws.Repo.CurrentBranch(ctx)
+	if err != nil {
+		return nil, err
+	}
+	found, err := ws.Store.ReviewsAlong(ctx, s.trees(), branch, commits)
 	if len(found) == 0 {
 		return nil, err
 	}

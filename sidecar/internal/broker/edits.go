@@ -123,6 +123,9 @@ func (s *session) checkSize(content string) error {
 
 // smallDiff is "" for a diff that is over a page.
 func (s *session) smallDiff(from, to, before, after string) string {
+	if max(len(before)-len(after), len(after)-len(before)) > s.room() {
+		return ""
+	}
 	if diff := udiff.Unified(from, to, before, after); jsonBytes(diff) <= s.room() {
 		return diff
 	}

@@ -73,9 +73,10 @@ func (b bench) tryOpen(mode schema.BrokerMode, grant string) (schema.BrokerOpene
 // open does what the operator must for a mode, and returns a token.
 func (b bench) open(mode schema.BrokerMode) string {
 	var grant string
-	if mode == schema.BrokerCode {
+	switch mode {
+	case schema.BrokerCode:
 		grant = b.grant()
-	} else if mode == schema.BrokerReview {
+	case schema.BrokerReview:
 		b.enter(schema.PhaseReview)
 	}
 	return must(b.tryOpen(mode, grant)).WorkspaceToken

@@ -57,7 +57,7 @@ func (s *session) reviewFrom(args schema.BrokerSubmitArgs, client string) (schem
 	review := schema.TreeReview{
 		ID: s.lease.ID, Verdict: args.Verdict, Reviewer: leading(cmp.Or(strings.TrimSpace(args.Reviewer), client, "a reviewer"), maxLabelBytes, -1),
 		Findings: []schema.ReviewerFinding{}, TaskID: s.task.TaskID,
-		Tree: s.task.CandidateDigest, Base: s.task.BaseCommit, Head: s.task.BoundHead, At: store.Timestamp(time.Now()),
+		Tree: s.task.CandidateDigest, Base: s.task.BaseCommit, Branch: s.task.BoundBranch, Head: s.task.BoundHead, At: store.Timestamp(time.Now()),
 	}
 	if len(args.Summary) > maxSummaryBytes || len(args.Findings) > maxFindings {
 		return review, refuse("a review may have a summary of %d bytes and %d findings", maxSummaryBytes, maxFindings)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -30,7 +31,11 @@ func (b *Broker) Search(ctx context.Context, args schema.BrokerSearchArgs) (sche
 		if err != nil {
 			return found, err
 		}
-		names = s.readable(names, within)
+		// Git has looked through links too, and the cursor must not tell what it found there.
+		names = slices.DeleteFunc(s.readable(names, within), func(name string) bool {
+			_, plain := s.files.size(name)
+			return !plain
+		})
 		pages := sequence{s, "search " + within.prefix + "\n" + args.Query, hashOfNames(names)}
 		at, err := pages.start(args.Cursor)
 		if err != nil {

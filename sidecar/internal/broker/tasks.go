@@ -47,11 +47,12 @@ func (b *Broker) Bind(ctx context.Context, repositoryID, taskID string, allowDet
 // claimTask returns the unfinished task of that id, or a new one whose epochs go on from any finished one's.
 func claimTask(ctx context.Context, records store.Records, repositoryID, taskID string) (store.Binding, error) {
 	current, err := unfinishedTask(ctx, records, repositoryID)
-	if err != nil {
+	switch {
+	case err != nil:
 		return store.Binding{}, err
-	} else if current != nil && current.TaskID != taskID {
+	case current != nil && current.TaskID != taskID:
 		return store.Binding{}, fmt.Errorf("the repository %s has the unfinished task %s; finish that first", repositoryID, current.TaskID)
-	} else if current != nil {
+	case current != nil:
 		return *current, nil
 	}
 	task := store.Binding{BrokerTask: schema.BrokerTask{TaskID: taskID, RepositoryID: repositoryID, Phase: schema.PhaseCoding, PhaseEpoch: 1}}

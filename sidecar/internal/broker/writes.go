@@ -35,6 +35,12 @@ func (s *session) write(ctx context.Context, requestID string, arguments []strin
 	}); err != nil {
 		return schema.BrokerChanged{}, err
 	}
+	s.line.NewPath, s.line.BeforeSHA256, s.line.AfterSHA256 = request.Result.NewPath, request.Result.BeforeSHA256, request.Result.AfterSHA256
+	if request.State == store.WriteIntended {
+		intent := *s.line
+		intent.Outcome = string(store.WriteIntended)
+		s.broker.record(intent, nil) // so that a crash leaves no change out of the log
+	}
 	s.broker.reached("intended")
 	if err := s.exclusively(ctx, func(records store.Records) error {
 		// A retry may have come between.
@@ -57,10 +63,8 @@ func (s *session) write(ctx context.Context, requestID string, arguments []strin
 	if request.State == store.WriteFailed {
 		return schema.BrokerChanged{}, refusal(request.Problem)
 	}
-	result := request.Result
-	result.Scope = s.scope
-	s.line.NewPath, s.line.BeforeSHA256, s.line.AfterSHA256 = result.NewPath, result.BeforeSHA256, result.AfterSHA256
-	return result, nil
+	request.Result.Scope = s.scope
+	return request.Result, nil
 }
 
 func intend(ctx context.Context, records store.Records, request *store.Write, plan func() (change, error)) (isRetry bool, err error) {
@@ -72,6 +76,7 @@ func intend(ctx context.Context, records store.Records, request *store.Write, pl
 	case earlier != nil && earlier.State == store.WriteFailed:
 		return true, refuse("this request failed before, so it needs a new request_id: %s", earlier.Problem)
 	case earlier != nil:
+		*request = *earlier
 		return true, nil
 	}
 	planned, err := plan()

@@ -61,6 +61,16 @@ func TestAReviewersVetoStandsUntilAPersonAcceptsIt(t *testing.T) {
 	p.Write(testkit.Files{"new.go": "package main // mended\n"})
 	p.verify(schema.Verified)
 	w.await("a stale review", func(board schema.Board) bool { return board.Light == schema.LightVerified && board.Review.Stale })
+
+	p.reviewAs(schema.Ship)
+	if reviews := asJSON[schema.Audit](p, 0, "audit").Reviews; len(reviews) != 3 || reviews[0].Stale || !reviews[1].Stale || reviews[2].Accepted == nil {
+		t.Errorf("%+v", reviews)
+	}
+	p.Git("switch", "-qc", "unrelated")
+	p.Git("commit", "-qam", "other work", "--amend")
+	if reviews := asJSON[schema.Audit](p, 0, "audit").Reviews; len(reviews) != 1 {
+		t.Errorf("only the review of this tree belongs to another branch: %+v", reviews)
+	}
 }
 
 func TestAShipRaisesNoVerdict(t *testing.T) {

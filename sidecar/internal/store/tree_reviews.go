@@ -59,9 +59,10 @@ func (s *Store) ReviewsOfTree(ctx context.Context, tree string) ([]schema.TreeRe
 	return s.treeReviews(ctx, -1, `tree = ?`, tree)
 }
 
-// ReviewsAlong lists, newest first, the reviews of any of the trees, and of work on top of any of the commits.
-func (s *Store) ReviewsAlong(ctx context.Context, trees, commits []string) ([]schema.TreeReview, error) {
-	return s.treeReviews(ctx, -1, `tree IN (SELECT value FROM json_each(?)) OR head IN (SELECT value FROM json_each(?))`, asJSON(&trees), asJSON(&commits))
+// ReviewsAlong lists, newest first, the reviews of any of the trees, and of a branch's work on top of any of the commits.
+func (s *Store) ReviewsAlong(ctx context.Context, trees []string, branch string, commits []string) ([]schema.TreeReview, error) {
+	return s.treeReviews(ctx, -1, `tree IN (SELECT value FROM json_each(?)) OR r.data ->> 'branch' = ? AND head IN (SELECT value FROM json_each(?))`,
+		asJSON(&trees), branch, asJSON(&commits))
 }
 
 // OpenVetoReceipts returns the receipts of the reviewers' vetoes that nobody has accepted.

@@ -72,9 +72,10 @@ func isRepository(folder *os.Root) bool {
 
 // enter opens a folder one segment at a time, because os.Root alone follows a link that stays inside.
 func (d *Dir) enter(name string) (*os.Root, error) {
-	if name == "." {
+	switch name {
+	case ".":
 		return d.root, nil
-	} else if name == d.lastName {
+	case d.lastName:
 		return d.last, nil
 	}
 	folder := d.root
