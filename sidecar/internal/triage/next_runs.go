@@ -24,6 +24,7 @@ func (a *agenda) noteMore(total int, what string) {
 	}
 }
 
+// loops names no tool, nor does plans: a server may have this toolset without theirs.
 func (a *agenda) loops(ctx context.Context, ws *workspace.Workspace) error {
 	open, err := ws.Store.OpenLoops(ctx, ws.Root, shownOfAKind)
 	for i, each := range open {
@@ -34,9 +35,9 @@ func (a *agenda) loops(ctx context.Context, ws *workspace.Workspace) error {
 		if steps := len(loop.Steps); steps > 0 {
 			progress = fmt.Sprintf("its step %d was %s", steps, loop.Steps[steps-1].Status)
 		}
-		step := "Go on with it: call loopllm_loop_resume with session_id " + loop.ID + "."
+		step := "Resume the loop with session_id " + loop.ID + "."
 		if loop.StopReason != "" {
-			step = "It takes no more steps: close it by calling loopllm_loop_end with session_id " + loop.ID + "."
+			step = "It takes no more steps: end the loop with session_id " + loop.ID + "."
 		}
 		a.add(schema.NextAction{Kind: "loop", ID: loop.ID, Step: step, Reason: fmt.Sprintf("The loop %q is open, and %s.", quote(loop.Goal, titleBytes), progress)})
 	}
@@ -57,10 +58,10 @@ func (a *agenda) plans(ctx context.Context, ws *workspace.Workspace) error {
 			action.Kind, action.Reason = "plan_needs_person", action.Reason+"needs a person. "+quote(card.NeedsPersonReason, sentenceSize)
 			action.Step = "The user must decide whether to retry or skip that node. An agent tells them so."
 		case progress.State == schema.PlanComplete:
-			action.Reason, action.Step = action.Reason+"has finished every node.", "Have the whole judged: call loopllm_dag_merge for "+card.ID+"."
+			action.Reason, action.Step = action.Reason+"has finished every node.", "Have the whole judged: merge the plan with run_id "+card.ID+"."
 		default:
 			action.Reason += fmt.Sprintf("is open, with %s ready and %d claimed.", check.Count(progress.Ready, "node"), progress.Running)
-			action.Step = "Take its next node: call loopllm_dag_ready for " + card.ID + "."
+			action.Step = "Claim the next ready node of the plan with run_id " + card.ID + "."
 		}
 		a.add(action)
 	}
