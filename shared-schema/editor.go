@@ -7,8 +7,9 @@ type InitializeArgs struct {
 
 // OpenArgs asks for a folder's state, and for each change of it from then on.
 type OpenArgs struct {
-	Folder  string `json:"folder"`
-	Session string `json:"session,omitempty" jsonschema:"From an earlier sidecar of this window."`
+	Folder  string   `json:"folder"`
+	Session string   `json:"session,omitempty" jsonschema:"From an earlier sidecar of this window."`
+	Unsaved []string `json:"unsaved,omitempty" jsonschema:"As in project/touch."`
 }
 
 // RootArgs names an open project.
@@ -61,6 +62,8 @@ type Board struct {
 	CriticModel string     `json:"critic_model,omitempty"`
 	Loops       []LoopCard `json:"loops" jsonschema:"The most recently active first."`
 	Plans       []PlanCard `json:"plans" jsonschema:"Of all the repository's worktrees, the most recently active first."`
+	// Prompt is the last one that any process logged.
+	Prompt *LoggedPrompt `json:"prompt,omitempty"`
 }
 
 // LoopCard sums up a loop.
@@ -99,6 +102,24 @@ type LoopStep struct {
 	Result StepResult `json:"result"`
 }
 
+// Setbacks lists the attempts at a plan's node that did not pass, oldest first.
+type Setbacks struct {
+	Steps []LoopStep `json:"steps"`
+}
+
+// DraftPromptArgs is a prompt that a person wrote in the editor.
+type DraftPromptArgs struct {
+	Root string `json:"root,omitempty" jsonschema:"Without one, the default weights score it and nothing is kept."`
+	Text string `json:"text,omitempty"`
+}
+
+// RatePromptArgs rates a logged prompt, or else a draft, which is then logged.
+type RatePromptArgs struct {
+	DraftPromptArgs
+	PromptID int64 `json:"prompt_id,omitempty"`
+	Rating   int   `json:"rating"`
+}
+
 // AcceptArgs asks to waive a finding.
 type AcceptArgs struct {
 	Root   string `json:"root"`
@@ -130,6 +151,7 @@ type Dashboard struct {
 	TaskTypes   []TaskTypeSteps `json:"task_types" jsonschema:"The most used first."`
 	Episodes    int             `json:"episodes"`
 	LatestFirst []Episode       `json:"latest_first" jsonschema:"The newest episodes."`
+	Prompts     PromptStats     `json:"prompts"`
 }
 
 // DayOfVerdicts counts one day's verdicts.

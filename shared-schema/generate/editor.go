@@ -9,7 +9,7 @@ func editor() area {
 			schema.LoopArgs{}, schema.LoopDetail{}, schema.AcceptArgs{}, schema.BaseFileArgs{}, schema.Text{},
 			schema.Exported{}, schema.Dashboard{}, schema.SearchArgs{}, schema.Hosts{}, schema.InstallArgs{},
 			schema.PauseArgs{}, schema.CriticArgs{}, schema.Question{}, schema.Answer{}, schema.CompletionArgs{},
-			schema.Done{},
+			schema.Done{}, schema.Setbacks{}, schema.DraftPromptArgs{}, schema.RatePromptArgs{},
 		},
 		enums: [][]any{
 			{

@@ -110,6 +110,7 @@ export interface Board {
   loops: LoopCard[];
   /** Of all the repository's worktrees, the most recently active first. */
   plans: PlanCard[];
+  prompt?: LoggedPrompt;
 }
 
 export interface Boundary {
@@ -900,6 +901,7 @@ export interface Dashboard {
   episodes: number;
   /** The newest episodes. */
   latest_first: Episode[];
+  prompts: PromptStats;
 }
 
 export interface DayOfVerdicts {
@@ -958,6 +960,12 @@ export interface DraftArgs {
   template?: string;
   /** Absolute path of the checkout or worktree you work in. */
   workspace?: string;
+}
+
+export interface DraftPromptArgs {
+  /** Without one, the default weights score it and nothing is kept. */
+  root?: string;
+  text?: string;
 }
 
 export interface Elicitation {
@@ -1638,6 +1646,8 @@ export interface OpenArgs {
   folder: string;
   /** From an earlier sidecar of this window. */
   session?: string;
+  /** As in project/touch. */
+  unsaved?: string[];
 }
 
 export interface OpenQuestion {
@@ -2153,6 +2163,14 @@ export interface QuestionEffect {
   effectiveness: number;
 }
 
+export interface RatePromptArgs {
+  /** Without one, the default weights score it and nothing is kept. */
+  root?: string;
+  text?: string;
+  prompt_id?: number;
+  rating: number;
+}
+
 export interface RecallArgs {
   /** Words or paths. */
   query: string;
@@ -2509,6 +2527,10 @@ export interface Serving {
   token_file: string;
   /** Other machines can connect, so every route wants the token. */
   exposed: boolean;
+}
+
+export interface Setbacks {
+  steps: LoopStep[];
 }
 
 export interface ShowTaskArgs {
@@ -2878,6 +2900,7 @@ export interface Requests {
   "project/close": { params: RootArgs; result: Done };
   "loop/get": { params: LoopArgs; result: LoopDetail };
   "plan/get": { params: PlanArgs; result: PlanDetail };
+  "plan/setbacks": { params: PlanNodeArgs; result: Setbacks };
   "plan/retry": { params: PlanNodeArgs; result: PlanDetail };
   "plan/skip": { params: PlanNodeArgs; result: PlanDetail };
   "verify/run": { params: RootArgs; result: Verdict };
@@ -2889,6 +2912,9 @@ export interface Requests {
   "audit/export": { params: RootArgs; result: Exported };
   "dashboard/get": { params: RootArgs; result: Dashboard };
   "episodes/search": { params: SearchArgs; result: Recalled };
+  "prompt/score": { params: DraftPromptArgs; result: PromptScore };
+  "prompt/record": { params: DraftPromptArgs; result: PromptScore };
+  "prompt/rate": { params: RatePromptArgs; result: Feedback };
   "hosts/list": { params: Done; result: Hosts };
   "hosts/install": { params: InstallArgs; result: InstallReport };
   "critic/choose": { params: CriticArgs; result: Done };

@@ -58,7 +58,7 @@ func (w *Window) Open(ctx context.Context, args schema.OpenArgs) (schema.Board, 
 	defer w.mu.Unlock()
 	p := w.projects[ws.Root]
 	if p == nil {
-		p = &project{window: w, touched: make(chan struct{}, 1), ws: ws}
+		p = &project{window: w, touched: make(chan struct{}, 1), ws: ws, unsaved: args.Unsaved}
 		if args.Session != "" && json.Unmarshal([]byte(args.Session), &p.opened) != nil {
 			return schema.Board{}, errors.New("session must be an earlier board's")
 		}

@@ -12,6 +12,7 @@ import (
 	"loopllm/sidecar/internal/audit"
 	"loopllm/sidecar/internal/git"
 	"loopllm/sidecar/internal/memory"
+	"loopllm/sidecar/internal/prompt"
 	"loopllm/sidecar/internal/textfile"
 	"loopllm/sidecar/internal/verify"
 )
@@ -46,6 +47,9 @@ func (w *Window) Dashboard(ctx context.Context, args schema.RootArgs) (dashboard
 		dashboard.Episodes += each.Episodes
 	}
 	dashboard.TaskTypes = taskTypes[:min(len(taskTypes), taskTypesShown)]
+	if dashboard.Prompts, err = prompt.Stats(ctx, ws.Store, 0); err != nil {
+		return dashboard, err
+	}
 	dashboard.LatestFirst, err = ws.Store.LatestEpisodes(ctx, episodesShown)
 	for i, episode := range dashboard.LatestFirst {
 		dashboard.LatestFirst[i].Goal = memory.Clip(episode.Goal, goalShown)

@@ -51,9 +51,17 @@ func (w *Window) Loop(ctx context.Context, args schema.LoopArgs) (schema.LoopDet
 		return schema.LoopDetail{}, err
 	}
 	steps, err := ws.Store.Steps(ctx, args.ID)
-	detail := schema.LoopDetail{Loop: card(loop, ""), Steps: make([]schema.LoopStep, len(steps))}
-	for i, step := range steps {
-		detail.Steps[i], detail.Loop.UpdatedAt = schema.LoopStep{Claim: step.Output, Note: step.Note, At: step.At, Result: step.Result}, step.At
+	updatedAt := ""
+	if len(steps) > 0 {
+		updatedAt = steps[len(steps)-1].At
 	}
-	return detail, err
+	return schema.LoopDetail{Loop: card(loop, updatedAt), Steps: shown(steps)}, err
+}
+
+func shown(steps []store.Step) []schema.LoopStep {
+	list := make([]schema.LoopStep, len(steps))
+	for i, step := range steps {
+		list[i] = schema.LoopStep{Claim: step.Output, Note: step.Note, At: step.At, Result: step.Result}
+	}
+	return list
 }

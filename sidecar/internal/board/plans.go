@@ -8,7 +8,10 @@ import (
 	"loopllm/sidecar/internal/plan"
 )
 
-const plansShown = 10
+const (
+	plansShown    = 10
+	setbacksShown = 100
+)
 
 // Plan returns a plan with its nodes.
 func (w *Window) Plan(ctx context.Context, args schema.PlanArgs) (schema.PlanDetail, error) {
@@ -17,6 +20,20 @@ func (w *Window) Plan(ctx context.Context, args schema.PlanArgs) (schema.PlanDet
 		return schema.PlanDetail{}, err
 	}
 	return plan.Detail(ctx, ws, args.ID)
+}
+
+// Setbacks returns a node's attempts that did not pass, those before a retry too.
+func (w *Window) Setbacks(ctx context.Context, args schema.PlanNodeArgs) (schema.Setbacks, error) {
+	_, ws, err := w.project(args.Root)
+	if err != nil {
+		return schema.Setbacks{}, err
+	}
+	found, err := ws.Store.Plan(ctx, args.ID)
+	if err != nil {
+		return schema.Setbacks{}, err
+	}
+	steps, err := found.Setbacks(ctx, args.Node, setbacksShown)
+	return schema.Setbacks{Steps: shown(steps)}, err
 }
 
 // RetryNode gives a failed node its attempts again, if the person agrees.

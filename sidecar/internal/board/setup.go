@@ -13,6 +13,9 @@ import (
 	"loopllm/sidecar/internal/workspace"
 )
 
+// thisEditor is the host that the extension runs in.
+const thisEditor = "vscode"
+
 // Initialize refuses an editor of another release, whose types may differ.
 func (w *Window) Initialize(_ context.Context, args schema.InitializeArgs) (schema.VersionReport, error) {
 	if args.Version != schema.Version {
@@ -34,7 +37,7 @@ func (w *Window) Hosts(context.Context, schema.Done) (schema.Hosts, error) {
 	if err != nil {
 		return schema.Hosts{}, err
 	}
-	hosts, err := install.Hosts(install.Options{Place: place, UserScope: true})
+	hosts, err := install.Hosts(install.Options{Place: place, UserScope: true, Editor: thisEditor})
 	return schema.Hosts{Hosts: hosts}, err
 }
 
@@ -51,7 +54,7 @@ func (w *Window) Install(_ context.Context, args schema.InstallArgs) (schema.Ins
 	if err != nil {
 		return schema.InstallReport{}, err
 	}
-	return install.Run(install.Options{Place: place, Hosts: args.Hosts, UserScope: true, Binary: binary})
+	return install.Run(install.Options{Place: place, Hosts: args.Hosts, UserScope: true, Binary: binary, Editor: thisEditor})
 }
 
 // ChooseCritic makes one of the editor's models the user's critic. No model takes only such a choice back.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"reflect"
 	"slices"
 	"time"
@@ -11,6 +12,7 @@ import (
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/llm"
 	"loopllm/sidecar/internal/plan"
+	"loopllm/sidecar/internal/prompt"
 	"loopllm/sidecar/internal/setup"
 	"loopllm/sidecar/internal/store"
 	"loopllm/sidecar/internal/verify"
@@ -63,6 +65,9 @@ func (p *project) readActivity(ctx context.Context, board *schema.Board) (err er
 	if board.Plans, err = plan.Cards(ctx, p.ws, plansShown); err != nil {
 		return err
 	}
+	if board.Prompt, err = prompt.Last(ctx, p.ws.Store); err != nil {
+		return err
+	}
 	if board.Pause, err = p.ws.Store.Pause(ctx); err != nil {
 		return err
 	}
@@ -98,6 +103,8 @@ func (p *project) readVerdict(ctx context.Context, board *schema.Board) error {
 		board.Light, board.Summary = schema.LightRunning, "PromptLoop is "+status.Running.Doing+"."
 	case status.Stale:
 		board.Light = schema.LightStale
+	case status.Fresh && len(p.sight.unsaved) > 0:
+		board.Light, board.Summary = schema.LightStale, fmt.Sprintf("The last verdict (%s) is stale: %s has unsaved edits.", status.Status, p.sight.unsaved[0])
 	case status.Fresh:
 		board.Light, board.Summary = schema.Light(status.Status), status.Verdict.Summary
 	}

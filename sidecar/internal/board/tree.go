@@ -2,8 +2,11 @@ package board
 
 import (
 	"context"
+	"os"
+	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"loopllm/sidecar/internal/config"
@@ -17,9 +20,13 @@ import (
 type sight struct {
 	now    store.Moment
 	policy verify.Policy
+	// unsaved names the files that a verdict covers and that have unsaved edits.
+	unsaved []string
 	// edited means that files have been changed since the window opened, saved or not.
-	edited  bool
-	problem error
+	edited bool
+	// suspects are files that seem edited, and wait for a second look.
+	suspects []string
+	problem  error
 }
 
 func (p *project) touch() {
@@ -63,7 +70,7 @@ func (p *project) relocate() {
 
 func (p *project) look() {
 	p.mu.Lock()
-	ws, opened, unsaved, seen := p.ws, p.opened, p.unsaved, sight{edited: p.sight.edited}
+	ws, opened, unsaved, seen := p.ws, p.opened, p.unsaved, sight{edited: p.sight.edited, suspects: p.sight.suspects}
 	p.mu.Unlock()
 	if ws.Repo != nil {
 		seen.problem = seen.take(p.ctx, ws, &opened, unsaved)
@@ -71,10 +78,14 @@ func (p *project) look() {
 	p.mu.Lock()
 	p.opened, p.sight = opened, seen
 	p.mu.Unlock()
+	if len(seen.suspects) > 0 {
+		p.touch()
+	}
 }
 
 func (s *sight) take(ctx context.Context, ws *workspace.Workspace, opened *store.Moment, unsaved []string) (err error) {
-	wasBusy := verify.Busy(ws)
+	wasBusy, suspects := verify.Busy(ws), s.suspects
+	s.suspects = nil
 	if s.now, err = verify.Glance(ctx, ws); err != nil {
 		s.now.Tree = ""
 		return err
@@ -82,31 +93,57 @@ func (s *sight) take(ctx context.Context, ws *workspace.Workspace, opened *store
 	if opened.Tree == "" {
 		*opened = s.now
 	}
+	s.unsaved = counted(ctx, ws, unsaved)
 	// A run's outputs are known only when it ends.
 	if !wasBusy && !verify.Busy(ws) {
-		if s.edited, err = wasEdited(ctx, ws, *opened, s.now, unsaved); err != nil {
+		saved, err := verify.Edited(ctx, ws, *opened, s.now)
+		if err != nil {
 			*opened = s.now // its snapshot has been cleared away
+		}
+		// Halfway through a checkout, its files look like edits.
+		settled := s.edited || slices.Equal(saved, suspects)
+		s.edited = showsWork(s.unsaved) || showsWork(saved) && settled
+		if !s.edited && showsWork(saved) {
+			s.suspects = saved
 		}
 	}
 	s.policy, err = verify.ReadPolicy(ctx, ws.Place)
 	return err
 }
 
-func wasEdited(ctx context.Context, ws *workspace.Workspace, opened, now store.Moment, unsaved []string) (bool, error) {
-	edited, err := verify.Edited(ctx, ws, opened, now)
-	if err != nil {
-		return false, err
-	}
-	var inside []string
-	for _, path := range unsaved {
-		if folder, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil && workspace.Inside(ws.Root, folder) != "" {
-			inside = append(inside, workspace.Inside(ws.Root, filepath.Join(folder, filepath.Base(path))))
+// showsWork leaves out the config, which the editor itself writes.
+func showsWork(files []string) bool {
+	return slices.ContainsFunc(files, func(name string) bool { return name != config.FileName })
+}
+
+// counted picks, from the editor's files, those that a snapshot would hold.
+func counted(ctx context.Context, ws *workspace.Workspace, files []string) []string {
+	var own, inSubmodules []string
+	for _, file := range files {
+		folder, err := filepath.EvalSymlinks(filepath.Dir(file))
+		name := workspace.Inside(ws.Root, filepath.Join(folder, filepath.Base(file)))
+		switch {
+		case err != nil || name == "" || name == git.AuditFile || slices.Contains(strings.Split(name, "/"), ".git"):
+		case !inOtherRepository(ws.Root, name):
+			own = append(own, name)
+		default:
+			// Git refuses a path in a submodule, whose files count, and not one in a nested repository, whose files do not.
+			if _, refused := ws.Repo.WithoutIgnored(ctx, []string{name}); refused != nil {
+				inSubmodules = append(inSubmodules, name)
+			}
 		}
 	}
-	// Git refuses a path in a submodule, whose files count.
-	if counted, err := ws.Repo.WithoutIgnored(ctx, inside); err == nil {
-		inside = counted
+	if kept, err := ws.Repo.WithoutIgnored(ctx, own); err == nil {
+		own = kept
 	}
-	// The editor itself writes these two.
-	return slices.ContainsFunc(append(edited, inside...), func(path string) bool { return path != config.FileName && path != git.AuditFile }), nil
+	return append(own, inSubmodules...)
+}
+
+func inOtherRepository(root, name string) bool {
+	for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
+		if _, err := os.Lstat(filepath.Join(root, folder, ".git")); err == nil {
+			return true
+		}
+	}
+	return false
 }

@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -276,4 +277,70 @@ func TestBadRequestsLeaveTheSidecarUp(t *testing.T) {
 	plain.Git("init", "-q")
 	w.touch()
 	w.await("a repository", func(board schema.Board) bool { return board.Repository && board.Problem == "" })
+}
+
+func TestAnUnsavedEditIsStaleIfItsFileCounts(t *testing.T) {
+	p := switchedProject(t)
+	p.Write(testkit.Files{".gitignore": "*.log\n"})
+	p.Commit("ignore")
+	p.Git("init", "-q", "nested")
+	w := p.openWindow("")
+	ask[schema.Verdict](w, "verify/run", w.root)
+	w.awaitLight(schema.LightVerified)
+
+	w.touch(p.Path("main.go"))
+	wantText(t, w.awaitLight(schema.LightStale).Summary, "main.go has unsaved edits")
+	w.touch(p.Path("build.log"), p.Path(".git/COMMIT_EDITMSG"), p.Path("nested/a.go"), p.outside.Path("runs"))
+	if w.awaitLight(schema.LightVerified).Unconsulted {
+		t.Fatal("a file that no verdict covers raised the banner")
+	}
+
+	// A restarted sidecar is never green for a moment.
+	ask[schema.Done](w, "project/close", w.root)
+	if first := ask[schema.Board](w, "project/open", schema.OpenArgs{Folder: p.Dir, Unsaved: []string{p.Path("main.go")}}); first.Light != schema.LightStale {
+		t.Fatalf("the first board is %s", first.Light)
+	}
+}
+
+func TestTheEditorGivesVSCodeOnlyItsHooks(t *testing.T) {
+	p := switchedProject(t)
+	p.env = append(p.env, "HOME="+p.outside.Dir)
+	w := p.openWindow("")
+	files := ask[schema.InstallReport](w, "hosts/install", schema.InstallArgs{Hosts: []string{"vscode"}}).Hosts[0].Files
+	if len(files) != 1 || !slices.Equal(files[0].Holds, []string{"hooks"}) || files[0].Action != schema.FileCreated {
+		t.Fatalf("%+v", files)
+	}
+	for _, host := range ask[schema.Hosts](w, "hosts/list", schema.Done{}).Hosts {
+		if want := host.Name == "vscode"; host.Installed != want || want && !host.Present {
+			t.Errorf("%+v", host)
+		}
+	}
+}
+
+func TestARatingTrainsOnTheRatedDraftAndScoringLogsNothing(t *testing.T) {
+	p := switchedProject(t)
+	w := p.openWindow("")
+	draft := schema.DraftPromptArgs{Root: p.Dir, Text: "add retry with backoff to download(); raise after 3 tries"}
+	before := ask[schema.PromptScore](w, "prompt/score", draft)
+	if plain := ask[schema.PromptScore](w, "prompt/score", schema.DraftPromptArgs{Text: draft.Text}); plain.QualityScore != before.QualityScore {
+		t.Fatalf("with no project it scores %v, and with one %v", plain.QualityScore, before.QualityScore)
+	}
+	other := ask[schema.PromptScore](w, "prompt/record", schema.DraftPromptArgs{Root: p.Dir, Text: "write me some code"})
+	first := ask[schema.Feedback](w, "prompt/rate", schema.RatePromptArgs{DraftPromptArgs: draft, Rating: 1})
+	second := ask[schema.Feedback](w, "prompt/rate", schema.RatePromptArgs{DraftPromptArgs: draft, Rating: 2})
+	if first.PromptID == other.PromptID || second.PromptID != first.PromptID {
+		t.Fatalf("rated prompts %d and %d, after %d", first.PromptID, second.PromptID, other.PromptID)
+	}
+	w.await("the rating", func(board schema.Board) bool {
+		return board.Prompt != nil && board.Prompt.Text == draft.Text && board.Prompt.Rating == 2
+	})
+	if after := ask[schema.PromptScore](w, "prompt/score", draft); after.QualityScore >= before.QualityScore {
+		t.Fatalf("bad ratings took the score from %v to %v", before.QualityScore, after.QualityScore)
+	}
+	if w.try("prompt/rate", schema.RatePromptArgs{DraftPromptArgs: schema.DraftPromptArgs{Root: p.Dir}, Rating: 5}, nil) == nil {
+		t.Fatal("a rating of no prompt went to the last one")
+	}
+	if logged := ask[schema.Dashboard](w, "dashboard/get", w.root).Prompts.TotalPrompts; logged != 2 {
+		t.Fatalf("%d prompts were logged", logged)
+	}
 }

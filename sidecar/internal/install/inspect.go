@@ -81,6 +81,9 @@ func (r *run) inspect(h host) Setup {
 		setup.addHooks(h, r.launch())
 	}
 	setup.Installed = slices.ContainsFunc(setup.Servers, func(server Server) bool { return !server.Python })
+	if h.name == r.Editor {
+		setup.Present, setup.Installed = true, slices.ContainsFunc(setup.Hooks, func(hook Hook) bool { return hook.Program != "" })
+	}
 	return setup
 }
 

@@ -92,6 +92,9 @@ func (r *run) wanted(h host) []entry {
 	if inProject && h.projectServers != nil {
 		servers = []serverFile{*h.projectServers}
 	}
+	if h.name == r.Editor {
+		servers = nil
+	}
 	var entries []entry
 	for _, file := range servers {
 		entries = append(entries, file.entry(r.serverName(), r.launch()))

@@ -27,6 +27,8 @@ type Options struct {
 	Hosts []string
 	// UserScope keeps a named host out of the project's files, as All does.
 	UserScope bool
+	// Editor is a host that our extension runs in. The extension gives it the server, so it needs only hooks.
+	Editor string
 	// Binary is the absolute path that hosts will run. It defaults to ThisBinary.
 	Binary string
 	// Name is the server's. It defaults to loopllm; to Uninstall, none means every name that was installed.
