@@ -4,7 +4,7 @@ import manifest from "../../vscode-extension/package.json" with { type: "json" }
 import { viewIds } from "../../vscode-extension/shared/messages.ts";
 import { commands } from "../../vscode-extension/src/commands.ts";
 import { fromEditor, toEditor } from "../../vscode-extension/src/paths.ts";
-import { plain } from "../../vscode-extension/src/text.ts";
+import { plain } from "../../vscode-extension/shared/text.ts";
 
 // Only the table is read. The workbench tests run it.
 vi.mock("vscode", () => ({}));

@@ -111,6 +111,8 @@ describe.skipIf(missing)("one project", () => {
   test("failing tests are problems, marked once an edit makes them stale", async () => {
     await window.command("Problems: Focus on Problems View");
     await problems().getByRole("treeitem", { name: /^Error.*one item left over/ }).waitFor();
+    // The false claim has no file to blame.
+    expect(await problems().innerText()).not.toMatch(/\.loopllm\.yml|false_claim/);
     repository.write(pageCount("ceil"));
     await window.status("Stale");
     await problems().getByRole("treeitem", { name: /^Info: \(stale\) one item left over.*Expected/ }).waitFor();
@@ -224,7 +226,7 @@ describe.skipIf(missing)("one project", () => {
     await monitor.getByText("Hooks are paused").waitFor({ state: "detached" });
   });
 
-  test("a second window follows the same project, with a banner of its own for an unsaved edit", async () => {
+  test("a second window follows the same project, with a banner and a stale status of its own for an unsaved edit", async () => {
     await window.command("View: Close All Editors");
     const second = await workbench.open(repository.path);
     await second.status("Verified");
@@ -233,6 +235,7 @@ describe.skipIf(missing)("one project", () => {
     await second.editor.getByText(/another\sbranch/).click();
     await second.page.keyboard.type("x");
     await itsMonitor.getByText(bannerText).waitFor();
+    await Promise.all([second.status("Stale"), window.status("Verified")]);
     expect(await banner().count()).toBe(0);
 
     await second.page.keyboard.press("Control+s");

@@ -4,6 +4,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { pageCount, sample } from "../demo/sample.ts";
 import { connect } from "../support/agent.ts";
 import { addHistory } from "./history.ts";
+import { prompts, veto, workOnAPlan } from "./scenes.ts";
 import { onStage } from "./stage.ts";
 
 const [folder = "dist/screenshots"] = process.argv.slice(2);
@@ -33,7 +34,7 @@ await onStage(settings, async ({ scratch, open }) => {
   await shoot("welcome");
   await window.command("View: Close All Editors");
   repository.init();
-  const agent = await connect(scratch, repository);
+  const agent = await connect(scratch, repository, { flags: ["--toolsets", "all"] });
   repository.write(pageCount("round"));
   await monitor.getByText("has not been consulted").waitFor();
   await shoot("banner");
@@ -68,11 +69,47 @@ await onStage(settings, async ({ scratch, open }) => {
   await theme("Dark Modern");
   await window.resizeSideBar(320);
   await shoot("verified");
+  await veto(scratch, repository);
+  await agent.call("loopllm_verify", {});
+  await shoot("review");
+
+  await window.command("View: Close All Editors");
+  await window.command("View: Toggle Panel Visibility");
+  await workOnAPlan(agent, repository);
+  await window.resizeSideBar(880);
+  await monitor.getByRole("heading", { name: "Plans" }).evaluate((heading: { scrollIntoView(): void }) => {
+    heading.scrollIntoView();
+  });
+  await shoot("plan");
+  await theme("Light Modern");
+  await window.resizeSideBar(300);
+  await shoot("plan-narrow");
+  await theme("Dark High Contrast");
+  await window.resizeSideBar(880);
+  await shoot("plan-contrast");
+  await theme("Dark Modern");
+  await window.resizeSideBar(440);
+  await monitor.getByRole("group", { name: "Failed" }).getByRole("button").click();
+  await shoot("node");
+
+  for (const prompt of prompts) await agent.call("loopllm_intercept", { prompt });
+  const lab = await window.lab();
+  await window.fold("Loop Monitor");
+  await shoot("last-prompt");
+  await window.quickOpen("pages.js");
+  await theme("Light Modern");
+  await lab.getByRole("textbox").fill("pageCount() in src/pages.js gives Infinity when the page size is 0. Fix it.");
+  await delay(8000);
+  await shoot("prompt-lab");
+  await theme("Dark High Contrast");
+  await window.resizeSideBar(220);
+  await shoot("prompt-lab-narrow");
 
   addHistory(repository, 420);
+  await theme("Dark Modern");
   await page.setViewportSize({ width: 1160, height: 800 });
   await window.dashboard();
-  await page.getByRole("button", { name: "Loop Monitor Section" }).click({ position: { x: 10, y: 10 } });
+  await window.fold("Prompt Lab");
   await window.resizeSideBar(640);
   await shoot("dashboard");
 });

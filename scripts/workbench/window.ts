@@ -77,6 +77,16 @@ export class Window {
     return this.view("loopllm.loopMonitor");
   }
 
+  async lab(): Promise<Frame> {
+    await this.command("PromptLoop: Show Prompt Lab");
+    return this.view("loopllm.promptLab");
+  }
+
+  /** Opens or closes a view's section of the side bar. */
+  async fold(title: string): Promise<void> {
+    await this.page.getByRole("button", { name: `${title} Section` }).click({ position: { x: 10, y: 10 } });
+  }
+
   async dashboard(): Promise<Frame> {
     await this.command("PromptLoop: Show Dashboard");
     return this.view("loopllm.dashboard");

@@ -143,12 +143,10 @@ describe.skipIf(missing)("trusted windows", () => {
     test("the walkthrough sets an agent up with a binary outside the extension's folder", async () => {
       scratch.home.write({ ".cursor/mcp.json": "{}" });
       await window.command("PromptLoop: Get Started");
-      // A page that has just opened may draw itself again, back on its first step.
-      const startSetUp = async () => {
-        await window.page.getByText("Set up your agent", { exact: true }).click();
-        await window.editor.getByRole("button", { name: "Set Up My Agent", exact: true }).click({ timeout: 3000 });
-      };
-      await startSetUp().catch(startSetUp);
+      await window.page.getByText("Set up your agent", { exact: true }).click();
+      // On a new profile, VS Code's own walkthrough is apt to open first, and to leave its title.
+      expect(await window.page.locator(".tabs-container").innerText()).not.toContain("VS Code");
+      await window.editor.getByRole("button", { name: "Set Up My Agent", exact: true }).click();
       await window.page.locator(".quick-input-list").getByText("Cursor").waitFor();
       await window.page.locator(".quick-input-widget").getByRole("button", { name: "OK", exact: true }).click();
       await window.toasts.getByText(/Set up .*Cursor/).waitFor();
@@ -159,9 +157,27 @@ describe.skipIf(missing)("trusted windows", () => {
     });
   });
 
-  test("an empty window offers to open a folder", async () => {
+  test("an edit above the open folder makes the verdict stale, and a damaged repository shows no verdict", async () => {
+    const repository = quickProject(scratch, { ...fixed, "docs/a.md": "a" }, "above");
+    window = await workbench.open(join(repository.path, "docs"));
+    await window.status("No verdict");
+    repository.loopllm("verify");
+    await window.status("Verified");
+    // Again and again, since a watcher does not say when it has started.
+    await expect.poll(() => (repository.write(broken), window.statusItem.innerText())).toContain("Stale");
+
+    repository.write({ ".git/index": "damaged", "docs/a.md": "b" });
+    await window.status("Cannot read the project");
+    await window.page.close();
+  });
+
+  test("an empty window offers to open a folder, and scores prompts", async () => {
     window = await workbench.open();
     await (await window.monitor()).getByRole("button", { name: "Open folder" }).waitFor();
+    const lab = await window.lab();
+    await lab.getByRole("textbox").fill("write me some code");
+    await lab.getByText("Grade F").waitFor();
+    await lab.getByText("Ratings need an open folder.").waitFor();
   });
 });
 

@@ -17,3 +17,7 @@ export const lights: Record<Board["light"], { label: string; icon: string }> = {
 export function isFresh(board: Board): boolean {
   return board.light === board.verdict?.status;
 }
+
+export function percent(share: number): string {
+  return `${Math.round(share * 100)}%`;
+}

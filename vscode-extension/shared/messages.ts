@@ -1,11 +1,11 @@
 // What the extension and its webviews say to each other.
 import type { Board, Requests } from "@loopllm/shared-schema";
 
-export const viewIds = ["loopllm.loopMonitor", "loopllm.dashboard"] as const;
+export const viewIds = ["loopllm.loopMonitor", "loopllm.promptLab", "loopllm.dashboard"] as const;
 export type ViewId = (typeof viewIds)[number];
 
-/** The requests that a webview may put to the sidecar. None changes anything. */
-export const queries = ["loop/get", "dashboard/get", "episodes/search"] as const satisfies (keyof Requests)[];
+/** The requests that a webview may put to the sidecar. Only a rating changes anything. */
+export const queries = ["loop/get", "plan/get", "plan/setbacks", "dashboard/get", "episodes/search", "prompt/score", "prompt/rate"] as const satisfies (keyof Requests)[];
 export type Query = (typeof queries)[number];
 
 /** Without a root, a command is about the current project. */
@@ -13,9 +13,14 @@ export interface InProject {
   root?: string;
 }
 
-/** Names the verdict of a loop's step, counted from 0, or else the project's last one. */
+export interface InPlan {
+  plan: string;
+  node: string;
+}
+
+/** Names the verdict of a loop's step or a node's setback, counted from 0, or else the project's last one. */
 export interface InVerdict extends InProject {
-  step?: { loop: string; index: number };
+  step?: ({ loop: string } | InPlan) & { index: number };
 }
 
 /** Each command's argument, by its id without `loopllm.`. */
@@ -30,9 +35,14 @@ export interface Commands {
   openFile: InProject & { path: string; line?: number };
   openDiff: InVerdict & { path: string; line?: number };
   openCheckLog: InVerdict & { check: string };
+  retryNode: InProject & InPlan;
+  skipNode: InProject & InPlan;
+  scoreSelection: InProject;
+  copyPrompt: { text: string };
   setUpAgent: InProject;
   chooseCritic: InProject;
   showMonitor: InProject;
+  showPromptLab: InProject;
   showDashboard: InProject;
   refreshStats: InProject;
   getStarted: InProject;

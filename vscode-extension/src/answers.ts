@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
+import { plain } from "../shared/text.ts";
 import type { Answers } from "./sidecar/connection.ts";
-import { plain } from "./text.ts";
 
 export function modelName({ vendor, id }: vscode.LanguageModelChat): string {
   return `${vendor}/${id}`;

@@ -1,13 +1,15 @@
 // Every command. The manifest gives a title to those that a person can start with no argument.
 import * as vscode from "vscode";
 import type { Commands } from "../shared/messages.ts";
+import { messageOf, plain } from "../shared/text.ts";
 import { exportAudit } from "./actions/audit.ts";
 import { openCheckLog, openDiff, openFile } from "./actions/open.ts";
+import { retryNode, skipNode } from "./actions/plan.ts";
+import { scoreSelection } from "./actions/prompt.ts";
 import { approveChecks, chooseCritic, pauseHooks, setUpAgent } from "./actions/setup.ts";
 import { acceptFinding, switchProject, verify } from "./actions/verdict.ts";
 import type { Services } from "./services.ts";
 import { wasDeclined } from "./sidecar/connection.ts";
-import { messageOf, plain } from "./text.ts";
 
 type Table = { [Name in keyof Commands]: (services: Services, args: Commands[Name]) => unknown };
 
@@ -24,16 +26,22 @@ export const commands: Table = {
   openFile,
   openDiff,
   openCheckLog,
+  retryNode,
+  skipNode,
+  scoreSelection,
+  copyPrompt: (_, { text }) => vscode.env.clipboard.writeText(text),
   setUpAgent,
   chooseCritic,
   showMonitor: () => builtIn("loopllm.loopMonitor.focus"),
+  showPromptLab: () => builtIn("loopllm.promptLab.focus"),
   showDashboard: () => builtIn("loopllm.dashboard.focus"),
   refreshStats: ({ projects }) => {
     projects.refresh();
   },
   getStarted: async ({ extensionId }) => {
-    // VS Code reads extensions' walkthroughs only once a first one has been asked for, and shows its own instead.
-    await builtIn("workbench.action.openWalkthrough", `${extensionId}#start`);
+    // VS Code reads extensions' walkthroughs when it first needs one, too late for that request, and shows its own
+    // instead. Unticking a step that does not exist has it read them, and changes nothing.
+    await builtIn("welcome.markStepIncomplete", `${extensionId}#none`).then(undefined, () => undefined);
     await builtIn("workbench.action.openWalkthrough", `${extensionId}#start`);
   },
   restart: ({ sidecar }) => {

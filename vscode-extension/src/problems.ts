@@ -5,9 +5,6 @@ import { isFresh } from "../shared/looks.ts";
 import type { Commands } from "../shared/messages.ts";
 import type { Project, Projects } from "./projects.ts";
 
-/** Where a problem goes that belongs to no file. */
-const configFile = ".loopllm.yml";
-
 interface Problem {
   path: string;
   line: number;
@@ -31,11 +28,13 @@ export function showProblems(projects: Projects): vscode.Disposable {
     collection.clear();
     collection.set(
       listed.flatMap(({ project, fresh, problems }) =>
-        problems.map((problem): [vscode.Uri, vscode.Diagnostic[]] => {
+        problems.flatMap((problem): [vscode.Uri, vscode.Diagnostic[]][] => {
+          // The panel files everything under a file. What has none, such as a false claim, is left to the monitor.
           const uri = problem.path ? project.uriOf(problem.path) : undefined;
-          const diagnostic = diagnose(uri ? problem : { ...problem, line: 0 }, fresh);
+          if (!uri) return [];
+          const diagnostic = diagnose(problem, fresh);
           fixes.set(diagnostic, problem.fixes);
-          return [uri ?? project.uriOf(configFile) ?? vscode.Uri.file(project.root), [diagnostic]];
+          return [[uri, [diagnostic]]];
         }),
       ),
     );
@@ -82,7 +81,7 @@ function problemsOf({ root, board }: Project): Problem[] {
         code: rule,
         severity,
         fixes: [
-          ...(path ? [fix("Show the change as a diff", "openDiff", { root, path, line })] : []),
+          fix("Show the change as a diff", "openDiff", { root, path, line }),
           ...(board.acceptable.includes(id) ? [fix("Accept this finding with a reason...", "acceptFinding", { root, id })] : []),
         ],
       }),

@@ -4,9 +4,10 @@ import { realpath } from "node:fs/promises";
 import { basename } from "node:path";
 import * as vscode from "vscode";
 import type { NamedBoard, WindowState } from "../shared/messages.ts";
+import { messageOf } from "../shared/text.ts";
 import { fromEditor, toEditor, type Spelling } from "./paths.ts";
 import type { Sidecar } from "./sidecar/sidecar.ts";
-import { messageOf } from "./text.ts";
+import { unsavedFiles } from "./unsaved.ts";
 
 export class Project implements NamedBoard {
   constructor(
@@ -23,6 +24,11 @@ export class Project implements NamedBoard {
   uriOf(path: string): vscode.Uri | undefined {
     const shown = toEditor(this.root, this.folders, path);
     return shown === undefined ? undefined : vscode.Uri.file(shown);
+  }
+
+  /** Only a part of it is open, so VS Code does not watch the rest. */
+  get partlyOpen(): boolean {
+    return !this.folders.some(({ real }) => real === this.root);
   }
 
   pathOf(uri: vscode.Uri): string | undefined {
@@ -92,10 +98,15 @@ export class Projects implements vscode.Disposable {
     return { sidecar: this.sidecar.state, projects, current: this.current?.root, opening: this.opening !== undefined, unopened, refreshes };
   }
 
-  /** The open project with this root, or the current one. */
-  async find(root?: string): Promise<Project> {
+  /** Waits until every folder has answered. */
+  async settled(): Promise<void> {
     await this.sidecar.ready();
     await this.opening;
+  }
+
+  /** The open project with this root, or the current one. */
+  async find(root?: string): Promise<Project> {
+    await this.settled();
     const project = root === undefined ? this.current : this.all.find((project) => project.root === root);
     if (!project) throw new Error(this.unopened[0]?.reason ?? "Open the project's folder first.");
     return project;
@@ -161,7 +172,7 @@ export class Projects implements vscode.Disposable {
   private async openFolder({ name, uri }: vscode.WorkspaceFolder): Promise<{ folder: Folder; board: Board } | { name: string; reason: string }> {
     const shown = uri.fsPath;
     try {
-      const board = await this.sidecar.request("project/open", { folder: shown, session: this.sessions.get(shown) });
+      const board = await this.sidecar.request("project/open", { folder: shown, session: this.sessions.get(shown), unsaved: unsavedFiles().map(({ fsPath }) => fsPath) });
       return { folder: { name, shown, real: await realpath(shown), root: board.root }, board };
     } catch (error) {
       return { name, reason: messageOf(error) };

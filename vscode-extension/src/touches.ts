@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import type { Projects } from "./projects.ts";
 import type { Sidecar } from "./sidecar/sidecar.ts";
+import { unsavedFiles } from "./unsaved.ts";
 
 const gatherMs = 100;
 
@@ -13,10 +14,10 @@ export function reportTouches(sidecar: Sidecar, projects: Projects): vscode.Disp
     const uris = touched;
     touched = [];
     timer = undefined;
-    const dirty = [...vscode.workspace.textDocuments, ...vscode.workspace.notebookDocuments].filter(({ isDirty }) => isDirty);
+    const unsaved = unsavedFiles().map(({ fsPath }) => fsPath);
     for (const project of projects.all) {
       if (uris !== "all" && !uris.some((uri) => project.pathOf(uri))) continue;
-      sidecar.touch({ root: project.root, unsaved: dirty.flatMap(({ uri }) => project.pathOf(uri) ?? []) });
+      sidecar.touch({ root: project.root, unsaved });
     }
   }
 
@@ -32,13 +33,24 @@ export function reportTouches(sidecar: Sidecar, projects: Projects): vscode.Disp
     touch(uri);
   };
 
-  // A string pattern listens to the watcher that VS Code has on the workspace anyway.
-  const watcher = vscode.workspace.createFileSystemWatcher("**");
+  function watch(pattern: vscode.GlobPattern): vscode.Disposable {
+    const watcher = vscode.workspace.createFileSystemWatcher(pattern);
+    return vscode.Disposable.from(watcher, watcher.onDidCreate(touch), watcher.onDidChange(touch), watcher.onDidDelete(touch));
+  }
+
+  // A verdict is about the whole repository. Until it has one, what lies above the open folder is not worth a watcher.
+  const wholes = new Map<string, vscode.Disposable>();
+  function watchWholes(roots: string[]): void {
+    for (const [root, watcher] of wholes) if (!roots.includes(root) && wholes.delete(root)) watcher.dispose();
+    for (const root of roots) if (!wholes.has(root)) wholes.set(root, watch(new vscode.RelativePattern(root, "**")));
+  }
+
   return vscode.Disposable.from(
-    watcher,
-    watcher.onDidCreate(touch),
-    watcher.onDidChange(touch),
-    watcher.onDidDelete(touch),
+    // A string pattern listens to the watcher that VS Code has on the workspace anyway.
+    watch("**"),
+    projects.onChange(() => {
+      watchWholes(projects.all.filter(({ partlyOpen, board }) => partlyOpen && board.verdict).map(({ root }) => root));
+    }),
     vscode.workspace.onDidChangeTextDocument(({ document }) => {
       touch(document.uri);
     }),
@@ -48,7 +60,7 @@ export function reportTouches(sidecar: Sidecar, projects: Projects): vscode.Disp
     vscode.workspace.onDidSaveTextDocument(touchDocument),
     vscode.workspace.onDidCloseTextDocument(touchDocument),
     vscode.workspace.onDidCloseNotebookDocument(touchDocument),
-    // For what that watcher misses: excluded folders, and the part of a repository above the open folder.
+    // For the folders that the person has excluded from watching.
     vscode.window.onDidChangeWindowState(({ focused }) => {
       if (focused) touch();
     }),
@@ -58,6 +70,7 @@ export function reportTouches(sidecar: Sidecar, projects: Projects): vscode.Disp
     {
       dispose() {
         clearTimeout(timer);
+        watchWholes([]);
       },
     },
   );

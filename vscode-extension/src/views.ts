@@ -1,9 +1,9 @@
 // Hosts every webview. They share one page and one state, and differ in the component that they draw.
 import * as vscode from "vscode";
 import { queries, viewIds, type FromView, type ToView } from "../shared/messages.ts";
+import { messageOf } from "../shared/text.ts";
 import { commands, runCommand } from "./commands.ts";
 import type { Services } from "./services.ts";
-import { messageOf } from "./text.ts";
 
 export function hostViews(extension: vscode.Uri, services: Services): vscode.Disposable {
   const provider: vscode.WebviewViewProvider = {

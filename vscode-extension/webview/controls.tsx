@@ -81,6 +81,24 @@ export function Disclosure({ header, open: suggested, children }: Parent & { hea
   );
 }
 
+export function Meter({ value, tone }: { value: number; tone: string }): VNode {
+  return <span class="meter"><span class={tone} style={{ width: `${value * 100}%` }} /></span>;
+}
+
+export function SearchBox({ label, placeholder, onSearch }: { label: string; placeholder: string; onSearch: (text: string) => void }): VNode {
+  return (
+    <vscode-textfield
+      label={label}
+      placeholder={placeholder}
+      onInput={({ currentTarget }) => {
+        onSearch(currentTarget.value);
+      }}
+    >
+      <span slot="content-before"><Icon name="search" /></span>
+    </vscode-textfield>
+  );
+}
+
 const clampedLength = 240;
 
 /** Foreign text of any length, cut short until the person asks for it all. */

@@ -1,16 +1,18 @@
-import { render, type FunctionComponent } from "preact";
-import type { ViewId } from "../shared/messages.ts";
+import { render, type VNode } from "preact";
+import type { ViewId, WindowState } from "../shared/messages.ts";
 import { watchState } from "./bridge.ts";
 import { Dashboard } from "./dashboard/dashboard.tsx";
+import { Lab } from "./lab/lab.tsx";
 import { Monitor } from "./monitor/monitor.tsx";
-import { Shell, type ViewProps } from "./shell.tsx";
+import { Shell } from "./shell.tsx";
 
-const views: Record<ViewId, FunctionComponent<ViewProps>> = {
-  "loopllm.loopMonitor": Monitor,
-  "loopllm.dashboard": Dashboard,
+const views: Record<ViewId, (state: WindowState) => VNode> = {
+  "loopllm.loopMonitor": (state) => <Shell state={state} view={Monitor} />,
+  "loopllm.promptLab": (state) => <Shell state={state} view={Lab} noFolder={<Lab state={state} />} />,
+  "loopllm.dashboard": (state) => <Shell state={state} view={Dashboard} />,
 };
 
-const view = views[document.body.dataset.view as ViewId];
+const draw = views[document.body.dataset.view as ViewId];
 watchState((state) => {
-  render(<Shell state={state} view={view} />, document.querySelector("main") ?? document.body);
+  render(draw(state), document.querySelector("main") ?? document.body);
 });

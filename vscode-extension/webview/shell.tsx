@@ -10,7 +10,14 @@ export interface ViewProps {
   state: WindowState;
 }
 
-export function Shell({ state, view: View }: { state: WindowState; view: FunctionComponent<ViewProps> }): VNode {
+interface ShellProps {
+  state: WindowState;
+  view: FunctionComponent<ViewProps>;
+  /** For a view that is of use in an empty window. */
+  noFolder?: VNode;
+}
+
+export function Shell({ state, view: View, noFolder }: ShellProps): VNode {
   const { sidecar, projects, unopened } = state;
   if (sidecar.phase === "untrusted") {
     return (
@@ -37,7 +44,7 @@ export function Shell({ state, view: View }: { state: WindowState; view: Functio
     );
   }
   if (!current && unopened.length === 0) {
-    return (
+    return noFolder ?? (
       <Welcome icon="folder-opened" title="No folder is open" text="Open a project to hold your agent's claims against its checks.">
         <Button onClick={run("openFolder", {})}>Open folder</Button>
       </Welcome>

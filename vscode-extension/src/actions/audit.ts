@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { InProject } from "../../shared/messages.ts";
+import { plain } from "../../shared/text.ts";
 import type { Services } from "../services.ts";
-import { plain } from "../text.ts";
 
 export async function exportAudit({ sidecar, projects, documents }: Services, args: InProject): Promise<void> {
   const { root } = await projects.find(args.root);

@@ -37,7 +37,13 @@ export async function openCheckLog(services: Services, args: Commands["openCheck
 
 async function verdictOf({ sidecar, projects }: Services, { root, step }: InVerdict): Promise<Verdict> {
   const { board } = await projects.find(root);
-  const verdict = step ? (await sidecar.request("loop/get", { root: board.root, id: step.loop })).steps[step.index]?.result : board.verdict;
+  let { verdict } = board;
+  if (step) {
+    const { steps } = await ("loop" in step
+      ? sidecar.request("loop/get", { root: board.root, id: step.loop })
+      : sidecar.request("plan/setbacks", { root: board.root, id: step.plan, node: step.node }));
+    verdict = steps[step.index]?.result;
+  }
   if (!verdict) throw new Error("That verdict is no longer kept.");
   return verdict;
 }

@@ -1,10 +1,10 @@
 import type { HostChange } from "@loopllm/shared-schema";
 import * as vscode from "vscode";
 import type { InProject } from "../../shared/messages.ts";
+import { plain } from "../../shared/text.ts";
 import { modelName } from "../answers.ts";
 import { setContextKey } from "../context-keys.ts";
 import type { Services } from "../services.ts";
-import { plain } from "../text.ts";
 
 export async function approveChecks({ sidecar, projects }: Services, args: InProject): Promise<void> {
   const { root } = await projects.find(args.root);

@@ -1,10 +1,11 @@
-import type { Finding } from "@loopllm/shared-schema";
+import type { Board, Finding } from "@loopllm/shared-schema";
 import * as vscode from "vscode";
 import { lights } from "../../shared/looks.ts";
 import type { Commands, InProject } from "../../shared/messages.ts";
+import { plain } from "../../shared/text.ts";
 import type { Project } from "../projects.ts";
 import type { Services } from "../services.ts";
-import { plain } from "../text.ts";
+import { unsavedFiles } from "../unsaved.ts";
 
 export async function verify({ sidecar, projects }: Services, args: InProject): Promise<void> {
   const project = await projects.find(args.root);
@@ -21,13 +22,13 @@ export async function verify({ sidecar, projects }: Services, args: InProject): 
 /** The checks read the disk. As before a test run, the person's `testing.saveBeforeTest` decides. */
 async function saveEdits(project: Project): Promise<void> {
   if (!vscode.workspace.getConfiguration("testing").get<boolean>("saveBeforeTest", true)) return;
-  const edited = vscode.workspace.textDocuments.filter(({ isDirty, uri }) => isDirty && project.pathOf(uri));
-  await Promise.all(edited.map(async (document) => document.save()));
+  const edited = unsavedFiles().filter((uri) => project.pathOf(uri));
+  await Promise.all(edited.map(async (uri) => vscode.workspace.save(uri)));
 }
 
 export async function acceptFinding({ sidecar, projects }: Services, args: Commands["acceptFinding"]): Promise<void> {
   const { root, board } = await projects.find(args.root);
-  const open = (board.verdict?.findings ?? []).filter(({ id }) => board.acceptable.includes(id) && id === (args.id ?? id));
+  const open = findingsOf(board).filter(({ id }) => board.acceptable.includes(id) && id === (args.id ?? id));
   if (open.length === 0) {
     void vscode.window.showInformationMessage(args.id ? "That finding is no longer open." : "There is no finding to accept.");
     return;
@@ -44,7 +45,16 @@ export async function acceptFinding({ sidecar, projects }: Services, args: Comma
   if (reason !== undefined) await sidecar.request("finding/accept", { root, id: finding.id, reason });
 }
 
-async function pickFinding(findings: Finding[]): Promise<Finding | undefined> {
+type Acceptable = Pick<Finding, "id" | "rule" | "path" | "message">;
+
+/** A reviewer's veto is a finding before any verdict lists it. */
+function findingsOf({ verdict, review }: Board): Acceptable[] {
+  const findings = verdict?.findings ?? [];
+  if (!review?.veto_id || findings.some(({ id }) => id === review.veto_id)) return findings;
+  return [{ id: review.veto_id, rule: "critic_veto", path: "", message: `A reviewer vetoed this change. ${review.summary}` }, ...findings];
+}
+
+async function pickFinding(findings: Acceptable[]): Promise<Acceptable | undefined> {
   const items = findings.map((finding) => ({ finding, label: finding.rule, description: plain(finding.path), detail: plain(finding.message) }));
   const picked = await vscode.window.showQuickPick(items, { title: "Accept Finding", matchOnDescription: true, matchOnDetail: true });
   return picked?.finding;

@@ -4,7 +4,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import * as vscode from "vscode";
 import { ResponseError } from "vscode-jsonrpc/node";
 import type { SidecarState } from "../../shared/messages.ts";
-import { messageOf } from "../text.ts";
+import { messageOf } from "../../shared/text.ts";
 import { Connection, type Answers } from "./connection.ts";
 import type { Launch } from "./launch.ts";
 

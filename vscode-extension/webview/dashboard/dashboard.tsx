@@ -7,6 +7,7 @@ import { compact, dotted } from "../format.ts";
 import type { ViewProps } from "../shell.tsx";
 import { DailyChart, total, type Series } from "./daily-chart.tsx";
 import { Episodes } from "./episodes.tsx";
+import { PromptMeans, PromptTrend } from "./prompt-trend.tsx";
 import { TaskTypes } from "./task-types.tsx";
 
 const verdicts = (["verified", "needs_review", "failed", "unverified"] as const).map((key): Series => ({ key, label: lights[key].label, tone: key }));
@@ -15,14 +16,14 @@ const criticTokens: Series[] = [{ key: "critic_tokens", label: "Tokens", tone: "
 
 export function Dashboard({ board, state }: ViewProps): VNode | null {
   const { root, loops } = board;
-  const version = dotted(board.verdict_at, loops[0]?.updated_at, loops.filter(({ open }) => open).length.toString(), state.refreshes.toString());
+  const version = dotted(board.verdict_at, loops[0]?.updated_at, loops.filter(({ open }) => open).length.toString(), board.prompt?.timestamp, state.refreshes.toString());
   const { result, error } = useQuery("dashboard/get", { root }, version);
   if (error) return <QueryFailed what="the history" error={error} />;
   if (!result) return null;
-  const { days, episodes } = result;
-  if (episodes === 0 && total(days, verdicts) === 0) {
+  const { days, episodes, prompts } = result;
+  if (episodes === 0 && prompts.total_prompts === 0 && total(days, verdicts) === 0) {
     return (
-      <Welcome icon="graph" title="No history yet" text="Verdicts, false claims and finished loops are charted here as they happen.">
+      <Welcome icon="graph" title="No history yet" text="Verdicts, false claims, prompts and finished loops are charted here as they happen.">
         {board.repository ? <Button onClick={run("verify", { root })}>Verify now</Button> : <Button onClick={run("setUpAgent", { root })}>Set up my agent</Button>}
       </Welcome>
     );
@@ -40,6 +41,8 @@ export function Dashboard({ board, state }: ViewProps): VNode | null {
           series={criticTokens}
           empty={<>No critic has judged in the last 30 days. <button class="link" onClick={run("chooseCritic", { root })}>Choose a model</button></>}
         />
+        <PromptTrend stats={prompts} />
+        {prompts.total_prompts > 0 && <PromptMeans stats={prompts} />}
       </div>
       <Episodes root={root} latest={result.latest_first} total={episodes} version={version} />
     </div>

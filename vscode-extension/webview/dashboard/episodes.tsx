@@ -2,7 +2,7 @@ import type { Episode } from "@loopllm/shared-schema";
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { useQuery } from "../bridge.ts";
-import { Disclosure, Icon, LightIcon, LongText, QueryFailed } from "../controls.tsx";
+import { Disclosure, LightIcon, LongText, QueryFailed, SearchBox } from "../controls.tsx";
 import { compact, count, dotted, score, stopReasons, when } from "../format.ts";
 
 const typingPauseMs = 150;
@@ -25,15 +25,7 @@ export function Episodes({ root, latest, total, version }: { root: string; lates
         <p class="inset muted">Each loop is kept here when it ends.</p>
       ) : (
         <div class="inset" role="search">
-          <vscode-textfield
-            label="Search past episodes"
-            placeholder="Search goals and lessons"
-            onInput={({ currentTarget }) => {
-              setTyped(currentTarget.value);
-            }}
-          >
-            <span slot="content-before"><Icon name="search" /></span>
-          </vscode-textfield>
+          <SearchBox label="Search past episodes" placeholder="Search goals and lessons" onSearch={setTyped} />
         </div>
       )}
       {query ? <Matches root={root} query={query} version={version} /> : <List episodes={latest} />}

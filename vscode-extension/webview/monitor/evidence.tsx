@@ -9,10 +9,13 @@ import { count, dotted, duration, score } from "../format.ts";
 
 const firstFew = 5;
 
-export function Evidence({ verdict, board, step }: { verdict: Verdict; board: Board; step?: InVerdict["step"] }): VNode {
-  const source = { root: board.root, step };
+/** `here` is false for a verdict from another worktree, whose files are not this one's. */
+type Source = InVerdict & { here: boolean };
+
+export function Evidence({ verdict, board, step, claimShown }: { verdict: Verdict; board: Board; step?: InVerdict["step"]; claimShown?: boolean }): VNode {
+  const source = { root: board.root, step, here: verdict.root === board.root };
   // Beside a step's claim, the summary has said this already.
-  const findings = verdict.findings.filter(({ id, rule }) => !step || rule !== "false_claim" || board.acceptable.includes(id));
+  const findings = verdict.findings.filter(({ id, rule }) => !claimShown || rule !== "false_claim" || board.acceptable.includes(id));
   return (
     <ul class="evidence">
       {verdict.checks.map((check) => <Check key={check.name} check={check} source={source} />)}
@@ -28,7 +31,7 @@ export function Evidence({ verdict, board, step }: { verdict: Verdict; board: Bo
   );
 }
 
-function Check({ check, source }: { check: CheckResult; source: InVerdict }): VNode {
+function Check({ check, source }: { check: CheckResult; source: Source }): VNode {
   const { name, status, passed, failed, skipped, errors, failures = [] } = check;
   const counts = dotted(failed && `${failed} failed`, errors && count(errors, "error"), passed && `${passed} passed`, skipped && `${skipped} skipped`);
   const openLog = check.log ? run("openCheckLog", { ...source, check: name }) : undefined;
@@ -52,7 +55,7 @@ function Check({ check, source }: { check: CheckResult; source: InVerdict }): VN
                 aside={place(file, line)}
                 detail={message}
                 hint={message}
-                onClick={file ? run("openFile", { root: source.root, path: file, line }) : openLog}
+                onClick={file && source.here ? run("openFile", { root: source.root, path: file, line }) : openLog}
               />
             </li>
           ))}
@@ -62,10 +65,10 @@ function Check({ check, source }: { check: CheckResult; source: InVerdict }): VN
   );
 }
 
-function FindingRow({ finding, source, acceptable }: { finding: Finding; source: InVerdict; acceptable: boolean }): VNode {
+function FindingRow({ finding, source, acceptable }: { finding: Finding; source: Source; acceptable: boolean }): VNode {
   const { id, rule, severity, path, line, message, accepted } = finding;
   // These two are about how a test ran, and its file has not changed.
-  const diff = path && rule !== "known_failure" && rule !== "flaky" ? run("openDiff", { ...source, path, line }) : undefined;
+  const diff = path && source.here && rule !== "known_failure" && rule !== "flaky" ? run("openDiff", { ...source, path, line }) : undefined;
   const isChangedTest = rule === "test_changed" || rule === "test_not_run";
   const icon = accepted ? <Icon name="check" tone="muted" label="Accepted" />
     : severity === "fail" ? <LightIcon light="failed" labelled />
@@ -79,7 +82,7 @@ function FindingRow({ finding, source, acceptable }: { finding: Finding; source:
         aside={place(path, line)}
         detail={accepted ? `Accepted by ${accepted.by}: ${accepted.reason}` : message}
         hint={`${message}\n${finding.fix}`}
-        onClick={isChangedTest || !path ? diff : run("openFile", { root: source.root, path, line })}
+        onClick={isChangedTest || !path || !source.here ? diff : run("openFile", { root: source.root, path, line })}
       />
       {!accepted && (diff ?? acceptable) && (
         <div class="actions">
@@ -111,7 +114,7 @@ interface RowProps {
   onClick?: () => void;
 }
 
-function Row({ icon, title, aside, detail, hint, onClick }: RowProps): VNode {
+export function Row({ icon, title, aside, detail, hint, onClick }: RowProps): VNode {
   const content = (
     <>
       {icon}
@@ -125,7 +128,7 @@ function Row({ icon, title, aside, detail, hint, onClick }: RowProps): VNode {
 }
 
 /** The first few items of a list, and a way to the rest. */
-function Some({ noun, children }: { noun: string; children: ComponentChildren[] }): VNode {
+export function Some({ noun, children }: { noun: string; children: ComponentChildren[] }): VNode {
   const [all, setAll] = useState(false);
   const showAll = (): void => {
     setAll(true);
@@ -139,6 +142,6 @@ function Some({ noun, children }: { noun: string; children: ComponentChildren[] 
   );
 }
 
-function place(path = "", line = 0): string {
+export function place(path = "", line = 0): string {
   return `${path.split("/").at(-1) ?? ""}${path && line > 0 ? `:${line}` : ""}`;
 }

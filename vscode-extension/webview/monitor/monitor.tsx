@@ -4,18 +4,31 @@ import { isFresh, lights } from "../../shared/looks.ts";
 import { run } from "../bridge.ts";
 import { Button, Disclosure, LightIcon, Welcome } from "../controls.tsx";
 import { headline, when } from "../format.ts";
+import { Plan } from "../plan/plan.tsx";
 import type { ViewProps } from "../shell.tsx";
 import { Evidence } from "./evidence.tsx";
 import { Loop } from "./loop.tsx";
 import { Banners, Notices } from "./notices.tsx";
+import { apartFrom, Review } from "./review.tsx";
 
 export function Monitor({ board, state }: ViewProps): VNode {
-  const { root, loops } = board;
+  const { root, loops, plans } = board;
   return (
     <>
       <Banners projects={state.projects} />
       <Notices board={board} />
       {board.problem && !board.verdict ? null : <WorkingTree board={board} />}
+      {board.review && <Review key={board.review.id} review={board.review} board={board} />}
+      {plans.length > 0 && (
+        <section aria-labelledby="plans">
+          <h2 id="plans" class="heading">Plans</h2>
+          <ul>
+            {plans.map((card, index) => (
+              <Plan key={card.id} card={card} board={board} open={index === 0 && card.progress.state !== "merged"} refreshes={state.refreshes} />
+            ))}
+          </ul>
+        </section>
+      )}
       {loops.length > 0 && (
         <section aria-labelledby="loops">
           <h2 id="loops" class="heading">Loops</h2>
@@ -26,7 +39,7 @@ export function Monitor({ board, state }: ViewProps): VNode {
           </ul>
         </section>
       )}
-      {loops.length === 0 && board.approved && (
+      {loops.length === 0 && plans.length === 0 && board.approved && (
         <section aria-labelledby="loops">
           <h2 id="loops" class="heading">Loops</h2>
           <p class="inset muted">
@@ -73,7 +86,7 @@ function WorkingTree({ board }: { board: Board }): VNode {
       {verdict && !isNewestStep(board) && (
         <Disclosure open={isFresh(board)} header={<span class="grow">{isFresh(board) ? "Evidence" : `Earlier evidence: ${lights[verdict.status].label.toLowerCase()}`}</span>}>
           <div class="nested">
-            <Evidence verdict={verdict} board={board} />
+            <Evidence verdict={apartFrom(board.review, verdict)} board={board} />
           </div>
         </Disclosure>
       )}
