@@ -12,6 +12,7 @@ import (
 	"loopllm/sidecar/internal/loop"
 	"loopllm/sidecar/internal/plan"
 	"loopllm/sidecar/internal/testkit"
+	"loopllm/sidecar/internal/verify"
 )
 
 func (f fixture) wantNext(want string) schema.NextActions {
@@ -117,5 +118,20 @@ func TestNextListsLoopsAndPlansWithoutAForge(t *testing.T) {
 	f.Close()
 	if next := f.wantNext("loop plan"); len(next.NotChecked) != 1 || strings.Contains(fmt.Sprint(next), "loopllm pause") {
 		t.Errorf("%+v", next)
+	}
+}
+
+func TestNextPutsAPlanThatNeedsAPersonBeforeALoop(t *testing.T) {
+	f := newFixture(t)
+	must(loop.Start(t.Context(), f.workspace(), schema.LoopStartArgs{Goal: "retry"}))
+	engine := plan.New(f.finder)
+	defer engine.Close()
+	id := must(engine.Compile(t.Context(), f.workspace(), schema.DagCompileArgs{Goal: "Write the guide", TaskType: "analysis", Nodes: []schema.NodeSpec{
+		{ID: "draft", MaxAttempts: new(1), RequiredPatterns: []string{"install"}},
+	}}, plan.Splitter{})).RunID
+	f.wantNext("loop plan")
+	must(engine.Submit(t.Context(), f.workspace(), schema.DagSubmitArgs{RunID: id, NodeID: "draft", StepOutput: "A start."}, verify.Request{}))
+	if first := f.wantNext("plan_needs_person loop").Actions[0]; first.ID != id || !strings.Contains(first.Reason, `"draft"`) {
+		t.Errorf("%+v", first)
 	}
 }
