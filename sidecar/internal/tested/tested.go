@@ -31,8 +31,9 @@ func LogicLines(f *changeset.File) (lines []int) {
 
 func isLogic(token string) bool {
 	switch token {
-	case "(", "return", "if", "else", "for", "while", "match", "raise", "throw", "yield", "break", "continue", "=>",
-		"+", "-", "*", "/", "%", "+=", "-=", "*=", "==", "!=", "===", "!==", "<=", ">=", "&&", "||":
+	case "(", "return", "if", "elif", "else", "for", "while", "match", "switch", "case", "except", "raise", "throw", "yield", "break", "continue", "=>",
+		"and", "or", "not", "assert", "await", "del", "delete", "++", "--", "??",
+		"+", "-", "*", "/", "%", "+=", "-=", "*=", "/=", "==", "!=", "===", "!==", "<=", ">=", "&&", "||":
 		return true
 	}
 	return false
