@@ -78,3 +78,12 @@ func TestTheCommandSurvivesAShell(t *testing.T) {
 		}
 	}
 }
+
+func TestADraftHasNoPathInProseAndNoPartOfAPrompt(t *testing.T) {
+	b := newBranch(t, testkit.Files{"a.txt": "a\n"})
+	b.commit("Explain the sum\n\nSee **/home/ann/a**, _/Users/ann/b_, “C:\\Users\\ann” and \\\\files\\ann\\c, but keep src/data/d.\n\n"+
+		"**Original prompt:**\n\nexplain it\nand hurry", testkit.Files{"docs/home/a.md": "x\n"})
+	body := b.draft(schema.DraftArgs{}).Body
+	wantText(t, body, true, "keep src/data/d", "docs/home/a.md")
+	wantText(t, body, false, "ann", "prompt:", "hurry")
+}

@@ -3,8 +3,10 @@ package preflight
 import (
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"loopllm/sidecar/internal/audit"
 	"loopllm/sidecar/internal/memory"
@@ -18,14 +20,21 @@ type publisher struct {
 }
 
 func (p publisher) scrub(text string) string {
-	return receipt.WithoutPaths(p.hide(text), p.root, isRoute)
+	return markedUpPath().ReplaceAllString(receipt.WithoutPaths(p.hide(text), p.root, isRoute), "${1}[path]")
 }
+
+const localFolders = "home Users root tmp var private mnt media opt srv usr etc Volumes data work workspace workspaces"
+
+// markedUpPath is one that prose has and a command has not: after emphasis or a curly quote, or on a Windows share.
+var markedUpPath = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(^|[\s*“‘«]_*)(?:/(?:` + strings.ReplaceAll(localFolders, " ", "|") + `)/|[A-Za-z]:\\|\\\\[\w.$-]+\\)[^\s*"'”’)\x60]*`)
+})
 
 // isRoute tells /api/users from a path on somebody's machine.
 func isRoute(path string) bool {
 	top, _, _ := strings.Cut(strings.TrimPrefix(path, "/"), "/")
 	_, err := os.Lstat("/" + top)
-	local := slices.Contains(strings.Fields("home Users root tmp var private mnt media opt srv usr etc Volumes data work workspace workspaces"), top)
+	local := slices.Contains(strings.Fields(localFolders), top)
 	return path == "/dev/null" || strings.HasPrefix(path, "/") && top != "" && !local && err != nil
 }
 

@@ -16,20 +16,25 @@ func Subject(message string) string {
 	return strings.TrimSpace(first)
 }
 
-// Explanation is a message without its subject and its trailers.
+// Explanation is a message without its subject, its trailers and any prompt.
 func Explanation(message string) string {
 	_, body, _ := strings.Cut(strings.TrimSpace(message), "\n")
 	var kept strings.Builder
 	for line := range strings.Lines(body) {
-		if !trailer().MatchString(line) {
+		if transcript().MatchString(line) {
+			break
+		} else if !trailer().MatchString(line) {
 			kept.WriteString(line)
 		}
 	}
 	return strings.TrimSpace(kept.String())
 }
 
-// trailer also takes the lines in which tools record the prompt or the session behind a commit.
-var trailer = pattern(`(?i)^(?:[a-z]+(?:-[a-z]+)+|prompt|user prompt|session|transcript): |^(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? #\d+\.?\s*$`)
+var (
+	trailer = pattern(`(?i)^[a-z]+(?:-[a-z]+)+: |^(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? #\d+\.?\s*$|^\W*generated (?:with|by) \[`)
+	// transcript starts a tool's record of the prompt or the session behind a commit. Nothing says where that ends.
+	transcript = pattern(`(?i)^\W*(?:(?:user|original|system|agent|aider)[ -])?(?:prompts?|session|transcript|chat conversation|user|human)\**(?::\**(?:\s|$)|\s*$)`)
+)
 
 func pattern(text string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
