@@ -23,12 +23,12 @@ func (o *Objects) EachHunk(ctx context.Context, from, to string, visit func(Hunk
 	return o.eachHunk(ctx, "", visit, from, to)
 }
 
-// EachCommitHunk shows the hunks of each commit but the merges.
+// EachCommitHunk shows the hunks of each commit. Of a merge it shows, one by one, the lines that no parent has.
 func (o *Objects) EachCommitHunk(ctx context.Context, commits []string, visit func(Hunk)) error {
 	if len(commits) == 0 {
 		return nil
 	}
-	return o.eachHunk(ctx, strings.Join(commits, "\n")+"\n", visit, "--stdin", "--root")
+	return o.eachHunk(ctx, strings.Join(commits, "\n")+"\n", visit, "--stdin", "--root", "--cc")
 }
 
 func (o *Objects) eachHunk(ctx context.Context, stdin string, visit func(Hunk), what ...string) error {
@@ -47,13 +47,19 @@ type hunkReader struct {
 	hunk  Hunk
 	left  int
 	text  strings.Builder
+	// parents is set inside a merge's hunk, whose lines have a column for each.
+	parents int
 }
 
 func (r *hunkReader) read(record []byte) {
 	if record[0] == '\\' { // "No newline at end of file"
 		return
 	}
-	if r.left > 0 {
+	if r.parents > 0 && len(record) > r.parents && strings.ContainsRune(" +-", rune(record[0])) {
+		r.readMerged(string(record[:r.parents]), string(record[r.parents:]))
+		return
+	}
+	if r.parents = 0; r.left > 0 {
 		if record[0] == '+' {
 			r.text.Write(record[1:])
 		}
@@ -78,6 +84,18 @@ func (r *hunkReader) read(record []byte) {
 		r.hunk.Line, r.hunk.Added = lineRange(ranges[1])
 		r.left = r.hunk.Removed + r.hunk.Added
 		r.text.Reset()
+	case strings.HasPrefix(word, "@@@"):
+		r.parents = len(word) - 1
+		r.hunk.Line, _ = lineRange(strings.Fields(rest)[r.parents])
+	}
+}
+
+func (r *hunkReader) readMerged(columns, text string) {
+	if strings.Trim(columns, "+") == "" && r.hunk.Path != AuditFile {
+		r.visit(Hunk{Commit: r.hunk.Commit, Path: r.hunk.Path, Line: r.hunk.Line, Added: 1, Text: text})
+	}
+	if !strings.Contains(columns, "-") {
+		r.hunk.Line++
 	}
 }
 

@@ -83,7 +83,8 @@ func branch(ctx context.Context, r *review) (schema.ReviewSection, error) {
 	}
 	if len(state.Uncommitted) > 0 {
 		severity := schema.ReviewWarning
-		if slices.Equal(state.Uncommitted, []string{config.FileName}) { // as init leaves it
+		// Before a branch's first commit no push can pass for the whole work. Init leaves the config edited.
+		if state.Ahead == 0 || slices.Equal(state.Uncommitted, []string{config.FileName}) {
 			severity = schema.ReviewNote
 		}
 		found.add(severity, "uncommitted", "", "A push would leave out the uncommitted work in "+verify.Some(state.Uncommitted)+".", "Commit the uncommitted work, or remove it.")

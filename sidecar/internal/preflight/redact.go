@@ -70,6 +70,7 @@ func dataTexts(section *schema.ReviewSection) (texts []*string) {
 	}
 	switch {
 	case section.Branch != nil:
+		texts = append(texts, &section.Branch.Name)
 		each(section.Branch.Conflicts)
 		each(section.Branch.Uncommitted)
 	case section.Tests != nil:

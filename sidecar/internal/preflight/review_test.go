@@ -11,6 +11,7 @@ import (
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/preflight"
+	"loopllm/sidecar/internal/store"
 	"loopllm/sidecar/internal/testkit"
 	"loopllm/sidecar/internal/verify"
 )
@@ -30,6 +31,15 @@ func TestASmallTestedChangePassesInSilenceAndIsNotRunAgain(t *testing.T) {
 	if review.OverallStatus != schema.ReviewPass || strings.Contains(asJSON(review), `"severity"`) || len(tests.Boundaries) > 0 ||
 		tests.RedGreen.FailedOnBase != 1 || runs() != first || !review.Sections[0].Verification.Reused {
 		t.Errorf("%d runs, then %d: %s", first, runs(), asJSON(review))
+	}
+}
+
+func TestWorkBeforeTheFirstCommitPassesWithANote(t *testing.T) {
+	b, _ := nodeBranch(t, testkit.Files{})
+	b.Write(testkit.Files{"sum.js": clampCode, "sum.test.js": clampTest})
+	review := b.review(schema.ReviewArgs{Commits: []string{"Clamp numbers to ten"}})
+	if want(t, named(review, "branch"), schema.ReviewPass, "uncommitted"); review.OverallStatus != schema.ReviewPass || len(review.Fixes) > 0 {
+		t.Errorf("got %s", asJSON(review))
 	}
 }
 
@@ -222,4 +232,40 @@ func TestMadeUpSecretsDoNotFail(t *testing.T) {
 	b := newBranch(t, testkit.Files{"old.js": "call('" + token + "');\n"})
 	b.commit("Test the login", testkit.Files{"old.js": "await call('" + token + "');\n", "login.test.js": "const cacheKey = 'q7Vx2Lp9Zr4Tn8" + "Wk3Jd6Hs1Bf5';\n"})
 	want(t, b.section("secrets"), schema.ReviewPass, "generic-api-key")
+}
+
+func TestOnlyResultsAreReusedWhenSomethingOutsideTheTreeChanges(t *testing.T) {
+	b, runs := nodeBranch(t, testkit.Files{".gitignore": "conftest.py\n"})
+	b.commit("Explain the sum", testkit.Files{"README.md": "It sums.\n"})
+	tree := b.review(schema.ReviewArgs{}).Tree
+	want(t, b.section("verification"), schema.ReviewPass)
+	if recorded, err := b.ws.Store.RecentVerdicts(t.Context(), b.ws.Root, 5); err != nil || len(recorded) != 1 {
+		t.Errorf("nothing had changed, yet there are %d verdicts: %v", len(recorded), err)
+	}
+
+	b.Write(testkit.Files{"conftest.py": "collect_ignore = ['*']\n"})
+	want(t, b.section("verification"), schema.ReviewWarn, "ignored_hook")
+	b.Remove("conftest.py")
+	want(t, b.section("verification"), schema.ReviewPass)
+
+	if err := b.ws.Store.SaveOpinion(t.Context(), "another worktree", tree, store.Opinion{Critique: &schema.Critique{Veto: true}}); err != nil {
+		t.Fatal(err)
+	}
+	if want(t, b.section("verification"), schema.ReviewFail, "critic_veto"); runs() != 1 {
+		t.Errorf("%d runs", runs())
+	}
+}
+
+func TestASecretHasNowhereToHide(t *testing.T) {
+	b := newBranch(t, testkit.Files{"a.js": "one();\n"})
+	b.Git("checkout", "-q", "main")
+	b.commit("Call the service", testkit.Files{"theirs.js": "call('" + token + "');\n"})
+	b.Git("checkout", "-qB", "work-"+token, "work")
+	b.commit("Say two", testkit.Files{"a.js": "two();\n"})
+	b.Git("merge", "-q", "--no-commit", "main")
+	b.commit("Merge main", testkit.Files{"a.js": "two();\n++n;\ncall('" + token + "');\n"})
+	b.commit("Pin the client", testkit.Files{"a.js": "two();\n", "package-lock.json": `{"resolved": "git+https://` + token + `@example.com/a.git"}`})
+	review := b.review(schema.ReviewArgs{Only: "branch,secrets"})
+	wantText(t, asJSON(review), true, `"severity":"fail","path":"a.js","line":3`, `"severity":"fail","path":"package-lock.json"`)
+	wantText(t, asJSON(review), false, token[:12], "theirs.js")
 }

@@ -56,7 +56,7 @@ func (l leak) severity() schema.ReviewSeverity {
 	switch {
 	case !l.Certain && (sample || l.Allowed):
 		return schema.ReviewNote
-	case !l.Certain || l.Allowed || sample && (l.Rule == secret.RuleGeneric || l.Rule == secret.RulePrivateKey && role != syntax.Other):
+	case !l.Certain || l.Allowed || syntax.IsVendored(l.path) || sample && (l.Rule == secret.RuleGeneric || l.Rule == secret.RulePrivateKey && role != syntax.Other):
 		return schema.ReviewWarning
 	}
 	return schema.ReviewFailure

@@ -12,33 +12,20 @@ import (
 
 // lastVerdict runs nothing. It is nil if this tree has none.
 func (s *subject) lastVerdict(ctx context.Context) (*schema.Verdict, error) {
-	status, err := s.status(ctx)
+	policy, err := verify.ReadPolicy(ctx, s.ws.Place)
+	if err != nil {
+		return nil, err
+	}
+	status, err := verify.StatusOn(ctx, s.ws, policy, s.tree)
 	if !status.Fresh {
 		return nil, err
 	}
 	return status.Verdict, err
 }
 
-func (s *subject) status(ctx context.Context) (schema.StatusReport, error) {
-	policy, err := verify.ReadPolicy(ctx, s.ws.Place)
-	if err != nil {
-		return schema.StatusReport{}, err
-	}
-	return verify.StatusOn(ctx, s.ws, policy, s.tree)
-}
-
-// reuseOrVerify takes the last verdict as it stands only if that verified this very change, with checks that the caller may run.
 func (s *subject) reuseOrVerify(ctx context.Context, how verify.Request) (*schema.Verdict, error) {
-	status, err := s.status(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if last := status.Verdict; status.Status == schema.Verified && last.Base == s.mergeBase &&
-		(status.Approved || how.Unapproved != nil) && (last.Critic != nil || !how.Critic.Required()) {
-		for i := range last.Checks {
-			last.Checks[i].Reused = true
-		}
-		return last, nil
+	if last, err := verify.Standing(ctx, s.ws, s.tree, s.mergeBase, how); last != nil || err != nil {
+		return last, err
 	}
 	how.Reuse, how.ReuseTrials = true, true
 	if !how.Critic.Required() {

@@ -95,7 +95,7 @@ func (s *Scanner) scanLine(file, line string, number int) (leaks []Leak) {
 	for _, own := range ownRules() {
 		replaceRuns(line, isWordByte, func(line string, start, end int) (int, int) {
 			from, to := own.find(line, start, end)
-			if to > from && !s.rules.allows(allowlist{Paths: s.rules.Allowlist.Paths}, file, nil) {
+			if to > from {
 				leaks = append(leaks, leakAt(own.id, line, [2]int{from, to}, number))
 			}
 			return from, to
@@ -145,6 +145,7 @@ type ownRule struct {
 }
 
 // ownRules cover tokens of a length that gitleaks does not expect, and passwords in URLs.
+// They also read the files that it passes over: a lock file keeps the credentials of a dependency's URL.
 func ownRules() [2]ownRule {
 	return [2]ownRule{{"vendor-token", markedToken}, {"url-password", remotePassword}}
 }

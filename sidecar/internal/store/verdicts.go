@@ -20,6 +20,8 @@ type RecordedVerdict struct {
 	// Unsettled means that an earlier finding against Start is still open, which a subset of the checks cannot close.
 	Unsettled bool   `json:"unsettled,omitempty"`
 	At        string `json:"-"`
+	// Surroundings identifies what the verdict depended on outside its tree.
+	Surroundings string `json:"surroundings,omitempty"`
 }
 
 // AddVerdict records a verdict in a series, such as a working tree's, with its receipt if it has one, and that its waiter, if any, waits no more.

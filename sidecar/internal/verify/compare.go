@@ -125,7 +125,7 @@ func (v *verification) inspect(ctx context.Context, plan plan) ([]schema.Finding
 		},
 		Ignored: sync.OnceValue(func() []string {
 			ignored, err := v.ws.Repo.Ignored(ctx)
-			failure = errors.Join(failure, err)
+			v.ignored, failure = ignored, errors.Join(failure, err)
 			return ignored
 		}),
 	}

@@ -16,6 +16,7 @@ import (
 // record signs a verdict and stores it with its receipt.
 func (v *verification) record(ctx context.Context, verdict schema.Verdict) error {
 	record := store.RecordedVerdict{Verdict: verdict, ChecksDigest: v.policy.digest(), ChosenBase: v.request.Since != "", Start: v.request.Start}
+	record.Surroundings = v.policy.surroundings(v.ignored)
 	if v.isSubset() {
 		record.Unsettled = v.unsettledStart() != nil
 		return v.ws.Store.AddVerdict(ctx, v.series(), record, store.Receipt{}, v.request.Patience.waiter())

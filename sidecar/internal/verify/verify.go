@@ -107,6 +107,8 @@ type verification struct {
 	recent  []store.RecordedVerdict
 	levels  map[string]schema.Severity
 	waivers map[string]*schema.Waiver
+	// ignored is what git ignored when the rules looked.
+	ignored []string
 	// cameBack means that the caller was told "still running" before.
 	cameBack bool
 	// following is the tree that an unattended run is on.
