@@ -257,3 +257,18 @@ func TestTheCacheIsPrivateBoundedAndMayBeDamaged(t *testing.T) {
 	f.Close()
 	f.wantIssues(1, true)
 }
+
+func TestASignInPageIsNoOutage(t *testing.T) {
+	f := newFixture(t, 2)
+	f.wantIssues(2, false)
+	f.Intercept(func(w http.ResponseWriter, r *http.Request) bool {
+		if r.URL.Path != "/login" {
+			http.Redirect(w, r, "/login", http.StatusFound)
+		}
+		fmt.Fprint(w, "<html>Sign in")
+		return true
+	})
+	f.wantError("sign-in")
+	f.Close()
+	f.wantError("cannot be reached")
+}

@@ -111,7 +111,7 @@ func (c *Client) explain(response *github.Response, err error) error {
 	case status == http.StatusNotFound:
 		return &refusal{fmt.Sprintf("%s, as it also does for a private repository without access; %s", answered, remedy), status}
 	case status < http.StatusBadRequest:
-		return &refusal{answered + ", and only redirects within that host are followed", status}
+		return &refusal{answered + ", as it may to ask for a sign-in; only redirects within that host's API are followed", status}
 	}
 	return &refusal{answered, status}
 }

@@ -56,8 +56,13 @@ func Open(ctx context.Context, remotes []Remote, cacheDir string) (*Client, erro
 		return nil, err
 	}
 	c := &Client{target: to, remotes: remotes, cache: newCache(cacheDir, to), slots: make(chan struct{}, maxAtOnce), deadline: time.Now().Add(totalTimeout)}
+	api, err := url.Parse(to.api)
+	if err != nil {
+		return nil, errors.New("the forge's API address is not a URL")
+	}
 	web := &http.Client{Timeout: requestTimeout, CheckRedirect: func(next *http.Request, earlier []*http.Request) error {
-		if len(earlier) > maxRedirects || !c.isOwn(next.URL.String()) {
+		// One that leaves the API leads to a sign-in page, which is a refusal and no outage.
+		if len(earlier) > maxRedirects || !c.isOwn(next.URL.String()) || !strings.HasPrefix(next.URL.Path, api.Path) {
 			return http.ErrUseLastResponse
 		}
 		return nil
@@ -74,10 +79,8 @@ func Open(ctx context.Context, remotes []Remote, cacheDir string) (*Client, erro
 	default:
 		options = append(options, github.WithAuthToken(to.token))
 	}
-	if c.github, err = github.NewClient(options...); err != nil {
-		return nil, errors.New("the forge's API address is not a URL")
-	}
-	return c, nil
+	c.github, err = github.NewClient(options...)
+	return c, err
 }
 
 // Close brings the cache within its bounds.

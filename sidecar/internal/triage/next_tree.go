@@ -78,7 +78,7 @@ func (a *agenda) branch(here checkout, pulls []forge.Pull) {
 	base := quote(here.Base, titleBytes)
 	if len(here.Uncommitted) > 0 {
 		a.add(schema.NextAction{
-			Kind: "uncommitted", Reason: "There is uncommitted work in " + quote(verify.Some(here.Uncommitted), sentenceSize) + ".", Step: "Commit it once it is verified.",
+			Kind: "uncommitted", Reason: "There is uncommitted work in " + quote(verify.Some(here.Uncommitted), sentenceSize) + ".", Step: "Commit the work once it is verified.",
 		})
 	}
 	// A squashed or rebased merge leaves the branch ahead for good.
