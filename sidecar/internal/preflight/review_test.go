@@ -251,6 +251,9 @@ func TestOnlyResultsAreReusedWhenSomethingOutsideTheTreeChanges(t *testing.T) {
 	if err := b.ws.Store.SaveOpinion(t.Context(), "another worktree", tree, store.Opinion{Critique: &schema.Critique{Veto: true}}); err != nil {
 		t.Fatal(err)
 	}
+	if draft, err := preflight.Draft(t.Context(), b.ws, schema.DraftArgs{}); err != nil || draft.Status == schema.Verified {
+		t.Errorf("got %+v, %v", draft, err)
+	}
 	if want(t, b.section("verification"), schema.ReviewFail, "critic_veto"); runs() != 1 {
 		t.Errorf("%d runs", runs())
 	}

@@ -27,10 +27,6 @@ func Standing(ctx context.Context, ws *workspace.Workspace, tree, base string, r
 	if waived || last.Base != base || !status.Approved && request.Unapproved == nil || last.Critic == nil && request.Critic.Required() {
 		return nil, nil
 	}
-	// Another worktree may have had this tree vetoed.
-	if veto, err := ws.Store.Veto(ctx, tree); veto != nil || err != nil {
-		return nil, err
-	}
 	ignored, err := ws.Repo.Ignored(ctx)
 	if err != nil {
 		return nil, err

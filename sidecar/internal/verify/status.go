@@ -54,6 +54,11 @@ func StatusOn(ctx context.Context, ws *workspace.Workspace, policy Policy, tree 
 	if err != nil {
 		return report, err
 	}
+	// Another worktree may have had this tree vetoed.
+	veto, err := ws.Store.Veto(ctx, tree)
+	if err != nil {
+		return report, err
+	}
 	last := recent[0]
 	report.Verdict, report.VerdictAt, report.Stale = &last.Verdict, last.At, true
 	switch {
@@ -62,6 +67,8 @@ func StatusOn(ctx context.Context, ws *workspace.Workspace, policy Policy, tree 
 	case report.Review != nil && IsOpenVeto(*report.Review) &&
 		!slices.ContainsFunc(last.Verdict.Findings, func(each schema.Finding) bool { return each.ID == report.Review.VetoID }):
 		report.Summary = fmt.Sprintf("The last verdict (%s) is stale: a reviewer has vetoed this tree.", last.Verdict.Status)
+	case veto != nil && !slices.ContainsFunc(last.Verdict.Findings, func(each schema.Finding) bool { return each.ID == criticVeto(tree, "").ID }):
+		report.Summary = fmt.Sprintf("The last verdict (%s) is stale: the critic has vetoed this tree.", last.Verdict.Status)
 	case last.ChecksDigest != policy.digest():
 		report.Summary = fmt.Sprintf("The last verdict (%s) is stale: other checks are in force now.", last.Verdict.Status)
 	case slices.ContainsFunc(last.Verdict.Findings, func(each schema.Finding) bool { return each.Accepted == nil && waivers[each.ID] != nil }):
