@@ -19,10 +19,10 @@ await onStage(settings, async ({ scratch, open }) => {
   await window.status("No verdict");
   const monitor = await window.monitor();
 
-  async function shoot(name: string): Promise<void> {
+  async function shoot(name: string, clip?: { width: number; height: number }): Promise<void> {
     await page.mouse.move(24, 500);
     await delay(1200);
-    await page.screenshot({ path: join(folder, `${name}.png`) });
+    await page.screenshot({ path: join(folder, `${name}.png`), clip: clip && { x: 0, y: 0, ...clip } });
   }
   async function theme(name: string): Promise<void> {
     await window.command("Preferences: Color Theme");
@@ -80,7 +80,7 @@ await onStage(settings, async ({ scratch, open }) => {
   await monitor.getByRole("heading", { name: "Plans" }).evaluate((heading: { scrollIntoView(): void }) => {
     heading.scrollIntoView();
   });
-  await shoot("plan");
+  await shoot("plan", { width: 928, height: 432 });
   await theme("Light Modern");
   await window.resizeSideBar(300);
   await shoot("plan-narrow");

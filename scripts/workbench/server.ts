@@ -30,6 +30,7 @@ const quiet: Settings = {
   "files.autoSave": "off",
   "files.hotExit": "off",
   "typescript.disableAutomaticTypeAcquisition": true,
+  "remote.autoForwardPorts": false,
   "git.enabled": false,
   "editor.minimap.enabled": false,
   "security.workspace.trust.enabled": false,

@@ -133,6 +133,15 @@ describe.skipIf(missing)("views", () => {
     await review.getByRole("button", { name: /^Do not ship.*stale/ }).waitFor();
   });
 
+  test("Verify Now saves an edit before it judges", async () => {
+    await window.editor.getByText("Math").dblclick();
+    await window.page.keyboard.press("Control+End");
+    await window.page.keyboard.insertText("// Unsaved.");
+    await window.command("PromptLoop: Verify Now");
+    await window.status("Failed");
+    expect(repository.git("diff")).toContain("// Unsaved.");
+  });
+
   describe("the gauge", () => {
     let lab;
     const gauge = () => window.page.locator('[id="loopllm.loopllm.gauge"]');

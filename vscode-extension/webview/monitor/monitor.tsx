@@ -69,6 +69,8 @@ function WorkingTree({ board }: { board: Board }): VNode {
       </Welcome>
     );
   }
+  // The review below has its words.
+  const veto = verdict?.findings.find(({ id }) => id === board.review?.veto_id);
   const time = board.running?.since ?? board.verdict_at;
   return (
     <section aria-label="Working tree">
@@ -76,7 +78,7 @@ function WorkingTree({ board }: { board: Board }): VNode {
         <LightIcon light={light} />
         <h2 aria-live="polite">{lights[light].label}</h2>
         {time && <time class="muted" dateTime={time}>{when(time)}</time>}
-        <p>{headline(board.summary, verdict)}</p>
+        <p>{board.summary === veto?.message ? "A reviewer vetoed this change." : headline(board.summary, verdict)}</p>
         {(light === "stale" || light === "none" || light === "unverified") && !board.unconsulted && (
           <div class="actions">
             <Button onClick={run("verify", { root })}>Verify now</Button>
