@@ -58,7 +58,11 @@ func appendParagraph(text, lines string) string {
 	if text == "" {
 		return lines + "\n"
 	}
-	return insert(text, len(trimLineEnd(text)), withLineEnds("\n\n"+lines, text))
+	before, like := trimLineEnd(text), text
+	if strings.HasSuffix(before, "\r") {
+		like = "\r\n" // a bare \n would join that \r, and take it along when it goes
+	}
+	return insert(text, len(before), withLineEnds("\n\n"+lines, like))
 }
 
 // paragraph widens whole lines by what appendParagraph puts around them.

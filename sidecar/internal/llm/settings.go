@@ -26,6 +26,8 @@ const (
 	MinTokenBudget     = 2_000
 )
 
+const maxSettingsBytes = 256 << 10
+
 // InsideCriticVariable is set to 1 for a critic's command and all that it starts.
 const InsideCriticVariable = "LOOPLLM_CRITIC"
 
@@ -75,10 +77,13 @@ func LoadSettings(home, providerFlag, modelFlag string) (Settings, error) {
 }
 
 func (s *Settings) readFile(path string) error {
-	raw, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
+	if info, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		return nil
-	} else if err != nil {
+	} else if err == nil && info.Size() > maxSettingsBytes {
+		return fmt.Errorf("it is over %d KiB", maxSettingsBytes>>10)
+	}
+	raw, err := os.ReadFile(path)
+	if err != nil {
 		return err
 	}
 	if raw, err = textfile.Decode(raw); err != nil {
@@ -92,7 +97,9 @@ func (s *Settings) readFile(path string) error {
 	if err := decoder.Decode(&file); err != nil && !errors.Is(err, io.EOF) {
 		return withoutGoTypes(err)
 	}
-	*s = file.Critic
+	if *s = file.Critic; !isURL(s.Provider) {
+		s.Provider = strings.ToLower(s.Provider)
+	}
 	switch {
 	case s.Timeout <= 0:
 		return errors.New("critic.timeout must be a positive duration, such as 90s")

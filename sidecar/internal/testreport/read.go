@@ -64,10 +64,10 @@ func beginsTAP(line string) bool {
 	return isPlan || isPoint || strings.HasPrefix(line, "Bail out!")
 }
 
-// readLine drops whatever of a line exceeds the reader's buffer.
+// readLine drops colour codes, and whatever of a line exceeds the reader's buffer.
 func readLine(text *bufio.Reader) (string, error) {
 	start, more, err := text.ReadLine()
-	line := string(start)
+	line := string(stripEscapes(nil, start))
 	for more && err == nil {
 		_, more, err = text.ReadLine()
 		if errors.Is(err, io.EOF) {

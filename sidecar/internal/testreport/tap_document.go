@@ -59,7 +59,7 @@ func (d *tapDocument) readDiagnostics(line string) bool {
 	if d.last == nil {
 		return false
 	}
-	text, indent := unindent(line)
+	text, indent := unindent(strings.TrimRight(line, " \t"))
 	switch {
 	case !d.inYAML && text == "---" && indent > d.lastIndent && d.last.diagnostics.size() == 0:
 		d.inYAML, d.yamlIndent = d.isTAP(), indent

@@ -2,7 +2,7 @@ package testreport
 
 import "strings"
 
-var tapDirective = lazyPattern(`(?i)(?:^|\s)#\s*(?:(skip\S*|todo\b)|time=)`)
+var tapDirective = lazyPattern(`(?i)(?:^|[\s\pZ])#[\s\pZ]*(?:(skip\S*|todo\b)|time=)`)
 
 // tapPoint is an "ok" or "not ok" line, with the diagnostics that follow it.
 type tapPoint struct {
