@@ -17,26 +17,32 @@ const (
 
 func cards(ctx context.Context, ws *workspace.Workspace) ([]schema.LoopCard, error) {
 	recent, err := ws.Store.RecentLoops(ctx, ws.Root, loopsShown)
+	if err != nil {
+		return []schema.LoopCard{}, err
+	}
+	vetoes, err := ws.Store.Vetoes(ctx)
 	list := make([]schema.LoopCard, len(recent))
 	for i, each := range recent {
-		list[i] = card(each.Loop, each.UpdatedAt)
+		list[i] = card(each.Loop, each.UpdatedAt, vetoes)
 		list[i].Goal = memory.Clip(each.Loop.Goal, goalShown)
 	}
 	return list, err
 }
 
-func card(loop store.Loop, updatedAt string) schema.LoopCard {
+func card(loop store.Loop, updatedAt string, vetoes store.Vetoes) schema.LoopCard {
 	card := schema.LoopCard{
 		ID: loop.ID, Goal: loop.Goal, TaskType: loop.TaskType, Host: loop.Host, Open: loop.End == nil, Status: schema.Unverified,
 		Scores: []float64{}, Threshold: loop.Threshold, Budget: loop.Budget, StopReason: loop.StopReason, StartedAt: store.Timestamp(loop.StartedAt),
 	}
 	card.UpdatedAt = cmp.Or(updatedAt, card.StartedAt)
+	var tree string
 	for _, step := range loop.Steps {
-		card.Scores, card.Status = append(card.Scores, step.Score), step.Status
+		card.Scores, card.Status, tree = append(card.Scores, step.Score), step.Status, step.Tree
 	}
 	if loop.End != nil {
 		card.Status = loop.End.Status
 	}
+	card.Status = vetoes.Over(card.Status, tree)
 	return card
 }
 
@@ -50,12 +56,16 @@ func (w *Window) Loop(ctx context.Context, args schema.LoopArgs) (schema.LoopDet
 	if err != nil {
 		return schema.LoopDetail{}, err
 	}
+	vetoes, err := ws.Store.Vetoes(ctx)
+	if err != nil {
+		return schema.LoopDetail{}, err
+	}
 	steps, err := ws.Store.Steps(ctx, args.ID)
 	updatedAt := ""
 	if len(steps) > 0 {
 		updatedAt = steps[len(steps)-1].At
 	}
-	return schema.LoopDetail{Loop: card(loop, updatedAt), Steps: shown(steps)}, err
+	return schema.LoopDetail{Loop: card(loop, updatedAt, vetoes), Steps: shown(steps)}, err
 }
 
 func shown(steps []store.Step) []schema.LoopStep {

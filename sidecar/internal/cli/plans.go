@@ -99,6 +99,8 @@ func (s *screen) planDetail(detail schema.PlanDetail) {
 		switch {
 		case node.State == schema.NodeSkipped:
 			note = node.SkipReason
+		case node.State == schema.NodeVerified && node.Status == schema.Failed:
+			state = "vetoed"
 		case node.State == schema.NodeVerified && node.Status != schema.Verified:
 			state, note = "passed", "unverified: "+string(node.Evidence)
 		}

@@ -21,6 +21,11 @@ func End(ctx context.Context, finder *workspace.Finder, args schema.LoopEndArgs)
 	if err != nil {
 		return schema.LoopEnded{}, err
 	}
+	vetoes, err := db.Vetoes(ctx)
+	if err != nil {
+		return schema.LoopEnded{}, err
+	}
+	heed(&loop, vetoes)
 	model, err := memory.Model(ctx, db, loop.Pair())
 	if err != nil {
 		return schema.LoopEnded{}, err
@@ -62,9 +67,14 @@ func closeLoop(ctx context.Context, db *store.Store, id string, args schema.Loop
 	if err != nil {
 		return closed, err
 	}
+	vetoes, err := db.Vetoes(ctx)
+	if err != nil {
+		return closed, err
+	}
 	err = db.UpdateLoop(ctx, id, func(loop *store.Loop) (change store.LoopChange, _ error) {
 		if loop.End == nil {
 			settle(loop, args, tree)
+			heed(loop, vetoes)
 			change.Episode, change.Learn = new(episode(*loop, steps, done, args.Reason)), lesson(*loop)
 		}
 		closed = *loop
@@ -85,4 +95,11 @@ func settle(loop *store.Loop, args schema.LoopEndArgs, tree string) {
 		loop.StopReason = cmp.Or(loop.StopReason, schema.StopGaveUp)
 	}
 	loop.StopReason = cmp.Or(loop.StopReason, schema.StopEnded)
+}
+
+// heed fails an ended loop whose tree a reviewer has vetoed since it passed.
+func heed(loop *store.Loop, vetoes store.Vetoes) {
+	if status := vetoes.Over(loop.End.Status, lastStep(*loop).Tree); status != loop.End.Status {
+		loop.End = &store.LoopEnd{Status: status, Vetoed: true}
+	}
 }

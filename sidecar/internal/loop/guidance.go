@@ -40,6 +40,8 @@ func endGuidance(end store.LoopEnd) string {
 	switch {
 	case end.Stale:
 		return "Files changed after the last step, so its verdict no longer holds. Call loopllm_verify before you report on the work."
+	case end.Vetoed:
+		return "A reviewer vetoed this tree after the last step. Do not report success: call loopllm_verify to see why."
 	case end.Status == schema.Verified:
 		return "You may tell the user that the checks pass."
 	case end.Converged:

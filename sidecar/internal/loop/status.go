@@ -44,7 +44,11 @@ func Status(ctx context.Context, finder *workspace.Finder, id string) (schema.Lo
 	if _, tree := currentTree(ctx, finder, loop); tree != lastStep(loop).Tree {
 		status.Stale, status.Status, status.Converged = true, schema.Unverified, false
 	}
-	return status, nil
+	vetoes, err := db.Vetoes(ctx)
+	if status.Status = vetoes.Over(status.Status, lastStep(loop).Tree); status.Status == schema.Failed {
+		status.Converged = false
+	}
+	return status, err
 }
 
 // Resume picks a loop up again.

@@ -135,7 +135,7 @@ func closePlan(ctx context.Context, db *store.Store, plan store.PlanReader, at s
 	}
 	episode := loop.Episode(ctx, at.Workspace, "dag", whole, append(steps, store.Step{Result: last}))
 	return db.UpdatePlan(ctx, plan.ID, func(ctx context.Context, plan *store.PlanWriter) error {
-		if plan.Merged != "" {
+		if plan.MergedTree = verdict.Tree; plan.Merged != "" {
 			return nil
 		}
 		plan.Merged = whole.End.Status

@@ -30,9 +30,11 @@ func card(ctx context.Context, plan store.PlanReader) (schema.PlanCard, error) {
 		ID: plan.ID, Goal: plan.Goal, Root: plan.Root, Status: schema.Unverified, Revision: plan.Revision, PlanStanding: now,
 		CreatedAt: store.Timestamp(plan.CreatedAt), UpdatedAt: plan.UpdatedAt,
 	}
-	if plan.Merged != "" {
-		sum.Status = plan.Merged
+	if err != nil || plan.Merged == "" {
+		return sum, err
 	}
+	vetoes, err := plan.Vetoes(ctx)
+	sum.Status = vetoes.Over(plan.Merged, plan.MergedTree)
 	return sum, err
 }
 

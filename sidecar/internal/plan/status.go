@@ -26,17 +26,28 @@ func (e *Engine) Status(ctx context.Context, args schema.DagStatusArgs) (schema.
 		return schema.Dag{}, err
 	}
 	status, err := e.describe(ctx, plan, args.Offset)
-	if err != nil || args.NodeID == "" {
-		return status, err
-	}
-	node, err := plan.Node(ctx, args.NodeID)
 	if err != nil {
 		return status, err
 	}
-	texts, err := outputs(ctx, plan, []string{node.ID}, keptOutputBytes)
-	status.Nodes, status.NextOffset = map[string]schema.PlanNode{node.ID: inFull(node, texts[node.ID])}, 0
-	status.Guidance = dagVoice().whatNext(status.PlanStanding)
+	vetoes, err := plan.Vetoes(ctx)
+	if err == nil && args.NodeID != "" {
+		err = showNode(ctx, plan, args.NodeID, vetoes, &status)
+	}
+	if vetoes[plan.MergedTree] {
+		status.Guidance += " A reviewer has since vetoed its tree. Do not report success: call loopllm_verify to see why."
+	}
 	return status, err
+}
+
+func showNode(ctx context.Context, plan store.PlanReader, id string, vetoes store.Vetoes, status *schema.Dag) error {
+	node, err := plan.Node(ctx, id)
+	if err != nil {
+		return err
+	}
+	texts, err := outputs(ctx, plan, []string{node.ID}, keptOutputBytes)
+	status.Nodes, status.NextOffset = map[string]schema.PlanNode{node.ID: inFull(node, texts[node.ID], vetoes)}, 0
+	status.Guidance = dagVoice().whatNext(status.PlanStanding)
+	return err
 }
 
 func (e *Engine) describe(ctx context.Context, plan store.PlanReader, offset int) (status schema.Dag, err error) {
@@ -68,7 +79,7 @@ func (e *Engine) describe(ctx context.Context, plan store.PlanReader, offset int
 	return status, err
 }
 
-func inFull(node store.Node, output string) schema.PlanNode {
+func inFull(node store.Node, output string, vetoes store.Vetoes) schema.PlanNode {
 	shown := schema.PlanNode{
 		NodeSpec: node.NodeSpec, Position: node.Position, State: node.State, Status: schema.Unverified, Evidence: node.Evidence,
 		AttemptsUsed: len(node.Attempts), VerifiedOutput: output, Deficiencies: append([]string{}, node.Deficiencies...),
@@ -79,7 +90,9 @@ func inFull(node store.Node, output string) schema.PlanNode {
 	}
 	// Green checks with a text that fell short are no pass of the node.
 	if last := node.Attempts[len(node.Attempts)-1]; last.Passed {
-		shown.Status, shown.VerifiedScore = last.Status, last.Score
+		if shown.Status, shown.VerifiedScore = vetoes.Over(last.Status, last.Tree), last.Score; shown.Status != last.Status {
+			shown.Deficiencies = append(shown.Deficiencies, "A reviewer has since vetoed the tree that it passed on.")
+		}
 	} else if last.Status != schema.Verified {
 		shown.Status = last.Status
 	}
@@ -91,11 +104,15 @@ func inBrief(ctx context.Context, plan store.PlanReader, from, limit int) ([]sch
 	if err != nil {
 		return nil, err
 	}
+	vetoes, err := plan.Vetoes(ctx)
+	if err != nil {
+		return nil, err
+	}
 	texts, err := outputs(ctx, plan, idsOf(nodes), shownBytes)
 	shown := make([]schema.PlanNode, len(nodes))
 	for i, node := range nodes {
 		node.Title, node.Description = memory.Clip(node.Title, shownBytes), memory.Clip(node.Description, shownBytes)
-		shown[i] = inFull(node, texts[node.ID])
+		shown[i] = inFull(node, texts[node.ID], vetoes)
 	}
 	return shown, err
 }

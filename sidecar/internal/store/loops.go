@@ -69,6 +69,8 @@ type LoopEnd struct {
 	Converged bool          `json:"converged"`
 	// Stale means that the tree changed after the last step.
 	Stale bool `json:"stale,omitempty"`
+	// Vetoed means that a reviewer vetoed the tree after the last step had passed.
+	Vetoed bool `json:"vetoed,omitempty"`
 }
 
 // Step is the full record of a step: what the agent said, and what it was told.

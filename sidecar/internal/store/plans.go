@@ -31,8 +31,9 @@ type Plan struct {
 	Counts   map[schema.NodeState]int `json:"counts"`
 	Evidence map[string]int           `json:"evidence"`
 	Attempts int                      `json:"attempts"`
-	// Merged is the status that the plan was closed with.
-	Merged schema.Status `json:"merged,omitempty"`
+	// Merged is the status that the plan was closed with, and MergedTree the tree that last passed as its whole.
+	Merged     schema.Status `json:"merged,omitempty"`
+	MergedTree string        `json:"merged_tree,omitempty"`
 
 	ConfidenceThreshold float64 `json:"confidence_threshold"`
 	// Confidences are the agent's own, of the nodes that it scored last, oldest first.

@@ -30,6 +30,8 @@ func (s *Store) AddTreeReview(ctx context.Context, root string, review schema.Tr
 
 const reviewsWithWaivers = ` FROM tree_reviews r LEFT JOIN findings f ON f.id = r.data ->> 'veto_id' WHERE `
 
+const isOpenVeto = `receipt != '' AND f.waiver IS NULL`
+
 // treeReviews lists the newest first.
 func (s *Store) treeReviews(ctx context.Context, limit int, condition string, args ...any) ([]schema.TreeReview, error) {
 	return list(ctx, s.reads, func(r *schema.TreeReview) []any { return []any{asJSON(r), asJSON(&r.Accepted)} },
@@ -68,5 +70,31 @@ func (s *Store) ReviewsAlong(ctx context.Context, trees []string, branch string,
 // OpenVetoReceipts returns the receipts of the reviewers' vetoes that nobody has accepted.
 func (s *Store) OpenVetoReceipts(ctx context.Context, trees []string) ([]string, error) {
 	return list(ctx, s.reads, plainColumn[string],
-		`SELECT receipt`+reviewsWithWaivers+`receipt != '' AND f.waiver IS NULL AND tree IN (SELECT value FROM json_each(?))`, asJSON(&trees))
+		`SELECT receipt`+reviewsWithWaivers+isOpenVeto+` AND tree IN (SELECT value FROM json_each(?))`, asJSON(&trees))
+}
+
+// Vetoes holds the trees with a reviewer's veto that nobody has accepted.
+type Vetoes map[string]bool
+
+// Over is what a recorded status of a tree is worth now, since a veto may come after it.
+func (v Vetoes) Over(status schema.Status, tree string) schema.Status {
+	if status == schema.Verified && v[tree] {
+		return schema.Failed
+	}
+	return status
+}
+
+// Vetoes returns the project's.
+func (s *Store) Vetoes(ctx context.Context) (Vetoes, error) { return openVetoes(ctx, s.reads) }
+
+// Vetoes returns those of the plan's project.
+func (p PlanReader) Vetoes(ctx context.Context) (Vetoes, error) { return openVetoes(ctx, p.db) }
+
+func openVetoes(ctx context.Context, db querier) (Vetoes, error) {
+	trees, err := list(ctx, db, plainColumn[string], `SELECT tree`+reviewsWithWaivers+isOpenVeto)
+	vetoes := Vetoes{}
+	for _, tree := range trees {
+		vetoes[tree] = true
+	}
+	return vetoes, err
 }
