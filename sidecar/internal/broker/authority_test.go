@@ -135,8 +135,7 @@ func TestUpkeep(t *testing.T) {
 	b := newBench(t, writable, testkit.Files{"a": "a"})
 	must(b.Edit(t.Context(), b.editArgs(b.open(schema.BrokerCode), "a", "a", "b")))
 	task := b.enter(schema.PhaseReview)
-	place := must(b.finder.Locate(t.Context(), b.repo.Dir))
-	if trees := must(broker.FrozenTrees(t.Context(), b.finder)); len(trees) != 1 || trees[place.Project.Snapshots(place.Repo.CommonDir)][0] != task.CandidateDigest {
+	if trees := must(broker.FrozenTrees(t.Context(), b.finder)); len(trees) != 1 || trees[0] != task.CandidateDigest {
 		t.Errorf("%v", trees)
 	}
 	reviewer := b.open(schema.BrokerReview)

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	schema "loopllm/shared-schema"
-	"loopllm/sidecar/internal/project"
 	"loopllm/sidecar/internal/store"
 	"loopllm/sidecar/internal/workspace"
 )
@@ -41,20 +40,19 @@ func Sweep(ctx context.Context, finder *workspace.Finder, expiredBy time.Time, a
 	return swept, err
 }
 
-// FrozenTrees lists the trees that open reviews need, by the folder of snapshots that holds them.
-func FrozenTrees(ctx context.Context, finder *workspace.Finder) (map[string][]string, error) {
-	trees := map[string][]string{}
-	return trees, withCatalog(ctx, finder, func(records store.Records) error {
+// FrozenTrees lists the trees that open reviews need.
+func FrozenTrees(ctx context.Context, finder *workspace.Finder) (trees []string, err error) {
+	err = withCatalog(ctx, finder, func(records store.Records) error {
 		repositories, err := records.Registrations(ctx)
 		for _, repository := range repositories {
 			task, err := unfinishedTask(ctx, records, repository.ID)
 			if err != nil {
 				return err
 			} else if task != nil && task.Phase == schema.PhaseReview {
-				folder := project.Project{Dir: task.ProjectDir}.Snapshots(repository.Clone)
-				trees[folder] = append(trees[folder], task.CandidateDigest)
+				trees = append(trees, task.CandidateDigest)
 			}
 		}
 		return err
 	})
+	return trees, err
 }

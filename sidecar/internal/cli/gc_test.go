@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -88,4 +89,50 @@ func TestGCLeavesAProjectThatItCannotRead(t *testing.T) {
 	}
 	must(os.Stat(log))
 	p.outside.Read("home/projects/0123456789ab/logs/old")
+}
+
+func TestGCKeepsAnOpenReviewAndClearsExpiredGrants(t *testing.T) {
+	p := switchedProject(t)
+	p.want(0, "broker", "repository", "add", "--repository", "app", "--repo", p.Dir)
+	p.want(0, "broker", "task", "bind", "--repository", "app", "--task", "work")
+	for _, life := range []string{"1ms", "1h"} {
+		p.want(0, "broker", "workspace", "grant", "--task", "work", "--ttl", life)
+	}
+	for i, args := range [][]string{nil, {"--apply"}, nil} {
+		if got, want := p.garbage(0, args...)["expired tokens and grants"], []int{1, 1, 0}[i]; got != want {
+			t.Errorf("run %d found %d, want %d", i, got, want)
+		}
+	}
+
+	p.Write(testkit.Files{"deep/notes": "under review"})
+	tree := asJSON[schema.BrokerHandoff](p, 0, "broker", "review").CandidateDigest
+	p.Remove("deep/notes")
+	p.ageState()
+	must(0, os.Symlink(p.outside.Path("home"), p.outside.Path("alias")))
+	aliased := p
+	aliased.env = append(slices.Clone(p.env), "LOOPLLM_HOME="+p.outside.Path("alias"))
+	if found := aliased.garbage(0, "--apply"); found["snapshot objects"] != 0 {
+		t.Errorf("it cleared %v", found)
+	}
+	if got := ask[schema.Text](p.openWindow(""), "file/base", schema.BaseFileArgs{Root: p.Dir, Base: tree, Path: "deep/notes"}); got.Text != "under review" {
+		t.Errorf("the snapshot holds %q", got.Text)
+	}
+	p.want(0, "broker", "task", "finish", "--task", "work")
+	if found := aliased.garbage(0, "--apply"); found["snapshot objects"] < 3 {
+		t.Errorf("once the review is over, it cleared only %v", found)
+	}
+}
+
+func TestGCFollowsNoLinkAmongTheSnapshots(t *testing.T) {
+	p := switchedProject(t)
+	p.verify(schema.Verified)
+	const object = "elsewhere/objects/ab/cdef"
+	p.outside.Write(testkit.Files{object: "not ours"})
+	must(0, os.Chtimes(p.outside.Path(object), time.Unix(1, 0), time.Unix(1, 0)))
+	snapshots := must(filepath.Glob(p.outside.Path("home/projects/*/snapshots")))[0]
+	must(0, os.Symlink(p.outside.Path("elsewhere"), filepath.Join(snapshots, "linked")))
+	must(0, os.Mkdir(filepath.Join(snapshots, "inner"), 0o700))
+	must(0, os.Symlink(p.outside.Path("elsewhere/objects"), filepath.Join(snapshots, "inner", "objects")))
+	p.garbage(0, "--apply")
+	p.outside.Read(object)
 }

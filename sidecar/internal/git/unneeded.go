@@ -2,6 +2,8 @@ package git
 
 import (
 	"context"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,11 +14,7 @@ import (
 // Unneeded lists the files of a folder of snapshots that are older than a time and that none
 // of the trees reaches. They must be removed in order. It needs no clone, which may be gone.
 func Unneeded(ctx context.Context, dir string, trees []string, before time.Time) ([]string, error) {
-	files, err := filepath.Glob(filepath.Join(globEscaped(dir), "objects", "??", "*"))
-	old := slices.DeleteFunc(files, func(path string) bool {
-		info, err := os.Lstat(path)
-		return err != nil || !info.ModTime().Before(before)
-	})
+	memos, old, err := oldObjects(dir, before)
 	if err != nil || len(old) == 0 {
 		return nil, err
 	}
@@ -28,12 +26,25 @@ func Unneeded(ctx context.Context, dir string, trees []string, before time.Time)
 	if old = slices.DeleteFunc(old, func(path string) bool { return reached[idOf(path)] }); err != nil || len(old) == 0 {
 		return nil, err
 	}
-	memos, err := filepath.Glob(filepath.Join(globEscaped(dir), "objects", memoPrefix+"*"))
-	return append(memos, old...), err
+	return append(memos, old...), nil
 }
 
-func globEscaped(path string) string {
-	return strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]").Replace(path)
+// oldObjects also lists every memo. It follows no link, behind which a clone's own objects could lie.
+func oldObjects(dir string, before time.Time) (memos, old []string, _ error) {
+	objects := filepath.Join(dir, "objects")
+	err := filepath.Walk(dir, func(path string, info fs.FileInfo, err error) error {
+		switch folder := filepath.Dir(path); {
+		case errors.Is(err, fs.ErrNotExist): // a snapshot is under way
+		case err != nil:
+			return err
+		case folder == objects && strings.HasPrefix(info.Name(), memoPrefix):
+			memos = append(memos, path)
+		case filepath.Dir(folder) == objects && len(filepath.Base(folder)) == 2 && info.ModTime().Before(before):
+			old = append(old, path)
+		}
+		return nil
+	})
+	return memos, old, err
 }
 
 // reachable stops at the objects that are in the clone, which lead to none of ours.

@@ -15,12 +15,12 @@ import (
 )
 
 // project leaves all alone unless its stores can say what is needed.
-func (c *collector) project(ctx context.Context, p project.Project, frozen map[string][]string) error {
+func (c *collector) project(ctx context.Context, p project.Project, frozen []string) error {
 	stores, err := c.finder.StoresOf(ctx, p)
 	if err != nil {
 		return err
 	}
-	var needed []string
+	needed := slices.Clone(frozen)
 	for _, db := range stores {
 		trees, err := db.NeededTrees(ctx, c.before)
 		if err != nil {
@@ -36,7 +36,7 @@ func (c *collector) project(ctx context.Context, p project.Project, frozen map[s
 	clones, _ := os.ReadDir(p.AllSnapshots()) // no folder, no snapshots
 	for _, clone := range clones {
 		dir := filepath.Join(p.AllSnapshots(), clone.Name())
-		files, err := git.Unneeded(ctx, dir, slices.Concat(needed, frozen[dir]), c.before)
+		files, err := git.Unneeded(ctx, dir, needed, c.before)
 		for i := 0; i < len(files) && err == nil; i++ {
 			err = c.discard(snapshots, files[i])
 		}
