@@ -42,13 +42,15 @@ func (b *Broker) RunTests(ctx context.Context, args schema.BrokerTestArgs, reque
 		}
 		s.line.Tree, s.line.Outcome = tested.Tree, string(tested.Status)
 		approved, err := verify.ApprovedChecks(s.ws)
+		if err = cmp.Or(err, s.withhold(ctx, &tested.Verdict, approved)); err != nil {
+			return schema.BrokerTested{}, err
+		}
 		tested.Receipt = !slices.ContainsFunc(approved, func(name string) bool { return !slices.Contains(request.Only, name) })
 		if tested.Guidance = verify.Guidance(tested.Verdict); tested.SubsetPassed {
 			tested.Guidance = "These checks pass. Others were not run, so do not say that the work is verified."
 		}
-		s.withhold(&tested.Verdict)
 		s.addOutput(&tested)
-		return tested, err
+		return tested, nil
 	})
 }
 
@@ -69,15 +71,34 @@ func (s *session) suites(suite string) ([]string, error) {
 }
 
 // withhold takes out of a verdict the machine's paths, and what PromptLoop itself says of denied files.
-func (s *session) withhold(verdict *schema.Verdict) {
-	verdict.Root, verdict.Notes, verdict.Findings = "", nil, slices.Clone(verdict.Findings)
+func (s *session) withhold(ctx context.Context, verdict *schema.Verdict, approved []string) error {
+	const message = "It is about a file that this workspace may not see."
+	set, err := s.changes(ctx, s.files, verdict.Base, verdict.Tree)
+	denied := slices.DeleteFunc(set.withheld, s.rules.MayRead)
+	namesDenied := func(text string) bool {
+		return slices.ContainsFunc(denied, func(name string) bool { return strings.Contains(text, name) })
+	}
+	verdict.Root, verdict.Notes, verdict.Findings, verdict.NotChecked = "", nil, slices.Clone(verdict.Findings), slices.Clone(verdict.NotChecked)
 	for i, each := range verdict.Findings {
-		if each.Path != "" && !s.rules.MayRead(each.Path) {
-			const message = "It is about a file that this workspace may not see."
+		if each.Path != "" && !s.rules.MayRead(each.Path) || each.Path == "" && namesDenied(each.Message+each.Fix) {
 			verdict.Summary = strings.ReplaceAll(verdict.Summary, each.Message, message)
 			verdict.Findings[i] = schema.Finding{ID: each.ID, Rule: each.Rule, Severity: each.Severity, Message: message, Fix: "Tell the user.", Accepted: each.Accepted}
 		}
 	}
+	if verdict.Status != schema.Verified && namesDenied(verdict.Summary) {
+		verdict.Summary = "The cause lies in a file that this workspace may not see. Tell the user."
+	}
+	for i, each := range verdict.NotChecked {
+		// The check of a new project is named after its folder.
+		if len(denied) > 0 && !slices.Contains(approved, each.Name) {
+			verdict.NotChecked[i] = schema.NotChecked{Name: "withheld", Reason: "it may be about a file that this workspace may not see"}
+		}
+	}
+	if verdict.Critic != nil {
+		verdict.Critic = new(*verdict.Critic)
+		verdict.Critic.LeftOut = nil
+	}
+	return err
 }
 
 // addOutput gives the verdict's checks in Repo MCP's terms.

@@ -84,8 +84,8 @@ func (s *session) resolve(ctx context.Context, ref, head string) (string, error)
 		return "", refuse("base_ref must name one commit, in at most %d bytes: no range, path or search", maxRefBytes)
 	}
 	revision := ref
-	if steps, found := strings.CutPrefix(ref, "HEAD"); found && strings.Trim(steps, "~^0123456789") == "" && head != "" {
-		revision = head + steps
+	if name := strings.TrimRight(ref, "~^0123456789"); (name == "HEAD" || name == "@") && head != "" {
+		revision = head + ref[len(name):]
 	}
 	commit, err := s.ws.Repo.Commit(ctx, revision)
 	if err != nil && ctx.Err() == nil {

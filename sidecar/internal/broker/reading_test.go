@@ -210,6 +210,9 @@ func TestTheSnapshotOutlastsWhatHappensOnDisk(t *testing.T) {
 	if must(b.read(token, "dir/b")).Content != "new\n" || !strings.Contains(diff, "-old\n+new\n") || len(found.Matches) != 1 {
 		t.Errorf("%s\n%+v", diff, found)
 	}
+	if same := must(b.Diff(t.Context(), schema.BrokerDiffArgs{WorkspaceToken: token, BaseRef: "@"})).Diff; same != diff {
+		t.Errorf("@ is not HEAD: %s", same)
+	}
 	b.wantError(errorOf(b.read(token, "link")), "no such file")
 	if review := must(b.SubmitReview(t.Context(), schema.BrokerSubmitArgs{WorkspaceToken: token, Verdict: schema.NoShip}, "")); !review.Stale {
 		t.Errorf("%+v", review)
