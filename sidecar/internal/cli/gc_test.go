@@ -21,10 +21,10 @@ func (p project) ageState() {
 	must(0, filepath.WalkDir(p.outside.Path("home"), func(path string, _ fs.DirEntry, _ error) error { return os.Chtimes(path, longAgo, longAgo) }))
 }
 
-func (p project) garbage(code int, args ...string) map[string]int {
+func (p project) garbage(args ...string) map[string]int {
 	p.t.Helper()
 	counts := map[string]int{}
-	for _, item := range asJSON[schema.Collected](p, code, append([]string{"gc"}, args...)...).Items {
+	for _, item := range asJSON[schema.Collected](p, 0, append([]string{"gc"}, args...)...).Items {
 		counts[item.Kind] = item.Count
 	}
 	return counts
@@ -40,13 +40,13 @@ func TestGCKeepsWhatOpenWorkAndReceiptsNeed(t *testing.T) {
 		trees[name] = p.verify(schema.Verified).Tree
 	}
 	must(0, p.store().AddLoop(t.Context(), store.Loop{ID: "open", Root: p.Dir, Start: &store.Moment{Tree: trees["of a loop"]}}))
-	if found := p.garbage(0, "--apply"); found["logs"]+found["snapshot objects"] != 0 {
+	if found := p.garbage("--apply"); found["logs"]+found["snapshot objects"] != 0 {
 		t.Fatalf("new things were cleared: %v", found)
 	}
 
 	p.ageState()
-	planned := p.garbage(0)
-	if cleared := p.garbage(0, "--apply"); planned["logs"] != 3 || cleared["logs"] != 3 || cleared["snapshot objects"] < 3 {
+	planned := p.garbage()
+	if cleared := p.garbage("--apply"); planned["logs"] != 3 || cleared["logs"] != 3 || cleared["snapshot objects"] < 3 {
 		t.Fatalf("planned %v, cleared %v", planned, cleared)
 	}
 	w := p.openWindow("")
@@ -68,12 +68,12 @@ func TestGCClearsAKilledRunAndSparesALiveOne(t *testing.T) {
 	run := p.command("verify")
 	must(0, run.Start())
 	p.runningCheck()
-	if found := p.garbage(0, "--apply", "--days", "0"); found["scratch checkouts"] != 0 {
+	if found := p.garbage("--apply", "--days", "0"); found["scratch checkouts"] != 0 {
 		t.Fatalf("it cleared a live run: %v", found)
 	}
 	must(0, run.Process.Kill())
 	_ = run.Wait()
-	if found := p.garbage(0, "--apply"); found["scratch checkouts"] != 1 {
+	if found := p.garbage("--apply"); found["scratch checkouts"] != 1 {
 		t.Fatalf("found %v", found)
 	}
 }
@@ -99,7 +99,7 @@ func TestGCKeepsAnOpenReviewAndClearsExpiredGrants(t *testing.T) {
 		p.want(0, "broker", "workspace", "grant", "--task", "work", "--ttl", life)
 	}
 	for i, args := range [][]string{nil, {"--apply"}, nil} {
-		if got, want := p.garbage(0, args...)["expired tokens and grants"], []int{1, 1, 0}[i]; got != want {
+		if got, want := p.garbage(args...)["expired tokens and grants"], []int{1, 1, 0}[i]; got != want {
 			t.Errorf("run %d found %d, want %d", i, got, want)
 		}
 	}
@@ -111,14 +111,14 @@ func TestGCKeepsAnOpenReviewAndClearsExpiredGrants(t *testing.T) {
 	must(0, os.Symlink(p.outside.Path("home"), p.outside.Path("alias")))
 	aliased := p
 	aliased.env = append(slices.Clone(p.env), "LOOPLLM_HOME="+p.outside.Path("alias"))
-	if found := aliased.garbage(0, "--apply"); found["snapshot objects"] != 0 {
+	if found := aliased.garbage("--apply"); found["snapshot objects"] != 0 {
 		t.Errorf("it cleared %v", found)
 	}
 	if got := ask[schema.Text](p.openWindow(""), "file/base", schema.BaseFileArgs{Root: p.Dir, Base: tree, Path: "deep/notes"}); got.Text != "under review" {
 		t.Errorf("the snapshot holds %q", got.Text)
 	}
 	p.want(0, "broker", "task", "finish", "--task", "work")
-	if found := aliased.garbage(0, "--apply"); found["snapshot objects"] < 3 {
+	if found := aliased.garbage("--apply"); found["snapshot objects"] < 3 {
 		t.Errorf("once the review is over, it cleared only %v", found)
 	}
 }
@@ -133,6 +133,6 @@ func TestGCFollowsNoLinkAmongTheSnapshots(t *testing.T) {
 	must(0, os.Symlink(p.outside.Path("elsewhere"), filepath.Join(snapshots, "linked")))
 	must(0, os.Mkdir(filepath.Join(snapshots, "inner"), 0o700))
 	must(0, os.Symlink(p.outside.Path("elsewhere/objects"), filepath.Join(snapshots, "inner", "objects")))
-	p.garbage(0, "--apply")
+	p.garbage("--apply")
 	p.outside.Read(object)
 }
