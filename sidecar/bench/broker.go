@@ -25,7 +25,7 @@ type guest struct {
 // asGuest measures work in the large repository, changed, through a workspace of a mode.
 func asGuest(mode schema.BrokerMode, work func(context.Context, guest) (comparison, error)) measurement {
 	return func(ctx context.Context, l *lab) (comparison, error) {
-		repo, err := l.cleanRepository(ctx, largeRepository)
+		repo, err := l.project(ctx, largeProject())
 		if err == nil {
 			err = repo.change(ctx)
 		}
@@ -46,7 +46,7 @@ func asGuest(mode schema.BrokerMode, work func(context.Context, guest) (comparis
 		if _, err := c.callExactly("workspace_open", selection, &opened); err != nil {
 			return comparison{}, err
 		}
-		return work(ctx, guest{client: c, lab: l, repo: repo, token: opened.WorkspaceToken})
+		return work(ctx, guest{client: c, lab: l, repo: repo.repository, token: opened.WorkspaceToken})
 	}
 }
 

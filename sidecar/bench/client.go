@@ -102,7 +102,7 @@ func (c *client) request(method string, params object, result any) (exchange, er
 
 func (c *client) failure(method string, cause error) error {
 	log, _ := os.ReadFile(c.stderr) // the cause is worth reporting without it
-	return fmt.Errorf("%s: %s: %w\n%s", c.server, method, cause, log[max(0, len(log)-2000):])
+	return fmt.Errorf("%s: %s: %w\n%s", c.server, method, cause, log[max(0, len(log)-500):])
 }
 
 // call calls a tool and decodes its text, the form in which both servers answer.
@@ -121,7 +121,7 @@ func (c *client) callExactly(tool string, arguments object, answer any) (reading
 	}
 	// The Python tool reports a failure as an ordinary result.
 	var refusal struct{ Error string }
-	if result.IsError || len(result.Content) == 0 || json.Unmarshal([]byte(result.Content[0].Text), &refusal) != nil || refusal.Error != "" {
+	if result.IsError || len(result.Content) == 0 || json.Unmarshal([]byte(result.Content[0].Text), &refusal) == nil && refusal.Error != "" {
 		return nil, c.failure(tool, fmt.Errorf("%+v", result))
 	}
 	return took(times.answered.Sub(times.sent)), json.Unmarshal([]byte(result.Content[0].Text), answer)

@@ -23,8 +23,8 @@ type editor struct {
 	boards  chan schema.Board
 }
 
-func (l *lab) openEditor(ctx context.Context, root string, flags ...string) (*editor, error) {
-	e := &editor{sidecar: command(ctx, root, l.binary, append([]string{"rpc"}, flags...)...), root: schema.RootArgs{Root: root}, boards: make(chan schema.Board, 64)}
+func (l *lab) openEditor(ctx context.Context, root string) (*editor, error) {
+	e := &editor{sidecar: command(ctx, root, l.binary, "rpc"), root: schema.RootArgs{Root: root}, boards: make(chan schema.Board, 64)}
 	stdin, errIn := e.sidecar.StdinPipe()
 	stdout, errOut := e.sidecar.StdoutPipe()
 	if err := errors.Join(errIn, errOut, e.sidecar.Start()); err != nil {
@@ -35,9 +35,15 @@ func (l *lab) openEditor(ctx context.Context, root string, flags ...string) (*ed
 		io.WriteCloser
 	}{stdout, stdin}))
 	e.conn.Go(ctx, func(_ context.Context, request *jsonrpc2.Request) (any, error) {
+		if request.IsCall() {
+			return schema.Answer{Yes: true}, nil
+		}
 		var board schema.Board
 		err := jsonrpc2.DefaultCodec.Unmarshal(request.Params(), &board)
-		e.boards <- board
+		select {
+		case e.boards <- board:
+		default: // nobody awaits them
+		}
 		return nil, err
 	})
 	if _, err := e.conn.Call(ctx, "project/open", schema.OpenArgs{Folder: root}, nil); err != nil {
@@ -68,7 +74,7 @@ func (e *editor) await(what string, holds func(schema.Board) bool) error {
 
 // commitToNotification commits from this process to a project that shows a verdict and 20 loops. One lost notification is an error.
 func commitToNotification(ctx context.Context, l *lab) (comparison, error) {
-	repo, err := l.cleanRepository(ctx, smallRepository)
+	repo, err := l.plainRepository(ctx)
 	if err != nil {
 		return comparison{}, err
 	}
@@ -100,7 +106,7 @@ func commitToNotification(ctx context.Context, l *lab) (comparison, error) {
 // idleSidecar is the processor time of a sidecar that stays open, beside that of one that closes at once.
 func idleSidecar(idle time.Duration) measurement {
 	return func(ctx context.Context, l *lab) (comparison, error) {
-		repo, err := l.cleanRepository(ctx, smallRepository)
+		repo, err := l.plainRepository(ctx)
 		if err != nil {
 			return comparison{}, err
 		}
@@ -119,15 +125,11 @@ func idleSidecar(idle time.Duration) measurement {
 	}
 }
 
-// firstAnswers runs from the sidecar's start to all that the first paint needs, with 100,000 episodes.
-func firstAnswers(ctx context.Context, l *lab, repo *repository, compare compareWithFloor) (comparison, error) {
-	db, err := l.largeMemory(ctx)
-	if err != nil {
-		return comparison{}, err
-	}
-	return compare(func() (reading, error) {
+// firstAnswers runs from the sidecar's start to all that the first paint needs.
+func firstAnswers(ctx context.Context, l *lab, p *project) (trial, error) {
+	return func() (reading, error) {
 		began := time.Now()
-		e, err := l.openEditor(ctx, repo.root, "--db", db)
+		e, err := l.openEditor(ctx, p.root)
 		if err != nil {
 			return nil, err
 		}
@@ -136,6 +138,6 @@ func firstAnswers(ctx context.Context, l *lab, repo *repository, compare compare
 		if _, err := e.conn.Call(ctx, "dashboard/get", e.root, &dashboard); err != nil {
 			return nil, err
 		}
-		return took(time.Since(began)), expect(dashboard.Episodes >= largeMemory, "100,000 episodes", dashboard.Episodes)
-	})
+		return took(time.Since(began)), expect(dashboard.Episodes >= p.episodes, "every episode", dashboard.Episodes)
+	}, nil
 }

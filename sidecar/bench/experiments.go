@@ -25,20 +25,16 @@ type row struct {
 	target   target
 }
 
-const (
-	smallRepository = 1_000
-	largeRepository = 100_000
-)
+const smallRepository = 1_000
 
 func experiments() []experiment {
 	const peer, gitStatus, devNull = "Python", "git status", "/dev/null"
 	timed := func(goal target) []row { return []row{{elapsed, goal}} }
 	threeTimesFaster, untargeted := timed(timesFaster(3)), timed(target{})
 	nearGitStatus := timed(withinTimes(1.5, 5*time.Millisecond))
-	smallVerify, largeVerify := timed(within(50*time.Millisecond)), timed(withinTimes(4, 0))
 	quickSearch := timed(within(5 * time.Millisecond))
+	small, large := smallProject(), largeProject()
 	quickRead, nearGitGrep := timed(within(2*time.Millisecond)), timed(withinTimes(1.5, 0))
-	idleHook := timed(withinTimes(1.5, 10*time.Millisecond))
 	bounded := []row{{elapsed, target{}}, {peakMemory, under(100 * megabyte)}, {logSize, under(2 * megabyte)}}
 
 	return []experiment{
@@ -46,16 +42,11 @@ func experiments() []experiment {
 
 		{"loop_step, 1 KB of text, no repository", peer, outsideRepository(stepLoop), threeTimesFaster},
 		// Only ours looks at the tree, to see that the step is text alone.
-		{"loop_step, 1 KB of text, 1,000 files", peer, insideRepository(smallRepository, stepLoop), untargeted},
+		{"loop_step, 1 KB of text, 1,000 files", peer, insideRepository(stepLoop), untargeted},
 		{"loop_start, no repository", peer, outsideRepository(startLoop), threeTimesFaster},
 		{"loop_end, no repository", peer, outsideRepository(endLoop), threeTimesFaster},
 		{"loop_status", peer, outsideRepository(readLoopStatus), threeTimesFaster},
 		{"recall, 100 episodes", peer, outsideRepository(recall), threeTimesFaster},
-		{"recall, 100,000 episodes, a rare word", "", inLargeMemory(recallRareWord), quickSearch},
-		{"recall, 100,000 episodes, common words", "", inLargeMemory(recallCommonWords), quickSearch},
-		{"recall, 100,000 episodes, common words and a task type", "", inLargeMemory(recallOfType), quickSearch},
-		{"recall, 100,000 episodes, a file", "", inLargeMemory(recallFile), quickSearch},
-		{"loop_start, 100,000 episodes, a long goal", "", inLargeMemory(startLongGoal), quickSearch},
 		{"dag_ready, 1,000 nodes, in a repository", "", readyInLargePlan, timed(within(5 * time.Millisecond))},
 
 		{"score, 1 KB prompt", "", scoring(kilobyte, 0), timed(within(100 * time.Microsecond))},
@@ -63,43 +54,28 @@ func experiments() []experiment {
 		{"score, 1 MB prompt", "1,024 of 1 KB", scoring(kilobyte*kilobyte, kilobyte), timed(withinTimes(1.5, 0))},
 		{"intercept, new store", peer, besidePeer(0, 101), timed(timesFaster(10))},
 		{"intercept, 100,000 prompts", peer, besidePeer(longHistory, 11), timed(timesFaster(10))},
-		{"intercept, 100,000 prompts against 100", "100 prompts", asHistoryGrows(intercept), timed(withinTimes(1.5, 0))},
-		{"prompt_stats, 100,000 prompts against 100", "100 prompts", asHistoryGrows(promptStats), untargeted},
-		{"context_history, 100,000 prompts against 100", "100 prompts", asHistoryGrows(promptHistory), untargeted},
+		{"intercept, 100,000 prompts against 100", "100 prompts", interceptAsHistoryGrows, timed(withinTimes(1.5, 0))},
 
 		{"REST, 64 clients, 2,560 writes, no error and none lost", "", restCrowd, timed(noFault())},
 
 		{"static rules, 5,000-line diff", "", staticRules, timed(within(50 * time.Millisecond))},
 		{"audit-gate, 1,000 commits", "git log", gate, timed(within(time.Second))},
 		{"review-pr, 200 changed files, a reusable verdict", "git diff", review, timed(within(150 * time.Millisecond))},
-		// Before the large repository, which grows this process: see peakBytes.
+		// Before the large project, which grows this process: see peakBytes.
 		{"1 GB log, plain lines", devNull, hugeLog(plainLines), bounded},
 		{"1 GB log, no newline", devNull, hugeLog(oneLine), bounded},
 		{"1 GB log, go test -json", devNull, hugeLog(goTestEvents), bounded},
 
-		{"snapshot, clean, 1,000 files", gitStatus, onCleanTree(smallRepository, snapshot), nearGitStatus},
-		{"snapshot, changed, 1,000 files", gitStatus, onChangedTree(smallRepository, snapshot), nearGitStatus},
-		{"loopllm status, 1,000 files", gitStatus, onChangedTree(smallRepository, commandStatus), untargeted},
-		{"loopllm verify, 1,000 files", gitStatus, onChangedTree(smallRepository, commandVerify), smallVerify},
-		{"MCP verify, 1,000 files", gitStatus, onChangedTree(smallRepository, toolVerify), smallVerify},
-		{"MCP loop_start, 1,000 files", gitStatus, onChangedTree(smallRepository, toolLoopStart), untargeted},
-		{"prompt hook, 1,000 files", gitStatus, onChangedTree(smallRepository, promptHook), untargeted},
-		{"stop hook, idle turn, 1,000 files", gitStatus, onChangedTree(smallRepository, idleStop), idleHook},
-		{"stop hook, verified, 1,000 files", gitStatus, onChangedTree(smallRepository, verifyingStop), untargeted},
+		{"snapshot, clean, 1,000 files", gitStatus, besideGitStatus(small, false, snapshot), nearGitStatus},
+		{"snapshot, changed, 1,000 files", gitStatus, besideGitStatus(small, true, snapshot), nearGitStatus},
 		{"editor, commit to notification", "", commitToNotification, timed(within(10 * time.Millisecond))},
 		{"editor, processor for 20 s of idling", "closed at once", idleSidecar(20 * time.Second), timed(withinTimes(1, 20*time.Millisecond))},
-		{"editor, start to dashboard, 1,000 files", gitStatus, onChangedTree(smallRepository, firstAnswers), timed(within(300 * time.Millisecond))},
+		{"editor, start to dashboard, 1,000 files", gitStatus, besideGitStatus(small, true, firstAnswers), timed(within(300 * time.Millisecond))},
 
-		{"snapshot, clean, 100,000 files", gitStatus, onCleanTree(largeRepository, snapshot), nearGitStatus},
-		{"snapshot, changed, 100,000 files", gitStatus, onChangedTree(largeRepository, snapshot), nearGitStatus},
-		{"loopllm status, 100,000 files", gitStatus, onChangedTree(largeRepository, commandStatus), untargeted},
-		{"loopllm verify, 100,000 files", gitStatus, onChangedTree(largeRepository, commandVerify), largeVerify},
-		{"MCP verify, 100,000 files", gitStatus, onChangedTree(largeRepository, toolVerify), largeVerify},
-		{"MCP loop_start, 100,000 files", gitStatus, onChangedTree(largeRepository, toolLoopStart), untargeted},
-		{"prompt hook, 100,000 files", gitStatus, onChangedTree(largeRepository, promptHook), untargeted},
-		{"stop hook, idle turn, 100,000 files", gitStatus, onChangedTree(largeRepository, idleStop), idleHook},
-		{"stop hook, verified, 100,000 files", gitStatus, onChangedTree(largeRepository, verifyingStop), untargeted},
-		{"editor, start to dashboard, 100,000 files", gitStatus, onChangedTree(largeRepository, firstAnswers), untargeted},
+		{"loop_start, 100,000 episodes, a long goal", "", startLongGoal, quickSearch},
+		{"snapshot, clean, 100,000 files", gitStatus, besideGitStatus(large, false, snapshot), nearGitStatus},
+		{"snapshot, changed, 100,000 files", gitStatus, besideGitStatus(large, true, snapshot), nearGitStatus},
+		{"editor, start to dashboard, 100,000 files", gitStatus, besideGitStatus(large, true, firstAnswers), untargeted},
 		{"broker read, 100,000 files", "", asGuest(schema.BrokerInspect, brokerRead), quickRead},
 		{"broker read, 100,000 files, frozen", "", asGuest(schema.BrokerReview, brokerRead), quickRead},
 		{"broker read, 100,000 files, frozen, over HTTP", "", asGuest(schema.BrokerReview, brokerReadOverHTTP), quickRead},

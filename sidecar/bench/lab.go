@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 
 	"mvdan.cc/sh/v3/shell"
 )
@@ -18,10 +19,12 @@ type lab struct {
 	// servers has the command line of our MCP server, then the peer's if there is one.
 	servers [][]string
 	scratch string
-	// repositories are kept by size, since a large one is slow to build.
-	repositories map[int]*repository
-	// memoryStore is the store of 100,000 episodes, once it is built.
-	memoryStore string
+	// sizes are the projects that the sweep visits. Each is built once.
+	sizes    []size
+	projects map[size]*project
+	// plain is a small repository without a history, and peer the sweep's Python server.
+	plain *repository
+	peer  *client
 }
 
 func openLab(binary, peer string) (*lab, error) {
@@ -29,7 +32,7 @@ func openLab(binary, peer string) (*lab, error) {
 	if err != nil {
 		return nil, fmt.Errorf("-peer: %w", err)
 	}
-	l := &lab{repositories: map[int]*repository{}}
+	l := &lab{sizes: []size{smallProject(), largeProject()}, projects: map[size]*project{}}
 	if l.binary, err = locate(binary); err != nil {
 		return nil, err
 	}
@@ -50,7 +53,12 @@ func openLab(binary, peer string) (*lab, error) {
 	return l, l.isolate()
 }
 
-func (l *lab) close() error { return os.RemoveAll(l.scratch) }
+func (l *lab) close() error {
+	if l.peer != nil {
+		l.peer.close()
+	}
+	return os.RemoveAll(l.scratch)
+}
 
 func locate(program string) (string, error) {
 	path, err := exec.LookPath(program)
@@ -67,6 +75,7 @@ func (l *lab) isolate() error {
 	os.Clearenv()
 	return errors.Join(
 		os.Setenv("PATH", path), os.Setenv("HOME", l.scratch), os.Setenv("TMPDIR", l.scratch), os.Setenv("GIT_CONFIG_NOSYSTEM", "1"),
+		os.WriteFile(filepath.Join(l.scratch, ".gitconfig"), []byte("[user]\nname = bench\nemail = bench@example.invalid\n[gc]\nauto = 0\n"), 0o600),
 	)
 }
 
@@ -74,11 +83,18 @@ func (l *lab) newFolder() (string, error) { return os.MkdirTemp(l.scratch, "") }
 
 // loopllm runs one of our commands and decodes its answer.
 func (l *lab) loopllm(ctx context.Context, dir string, answer any, args ...string) (finished, error) {
-	done, err := execute(command(ctx, dir, l.binary, append(args, "--json")...))
-	// `status` exits so on a stale verdict. The caller checks the answer.
-	const unverified = 4
-	if err != nil && done.state.ExitCode() != unverified {
+	done, err := l.runLoopllm(ctx, dir, args...)
+	if err != nil {
 		return done, err
 	}
 	return done, json.Unmarshal([]byte(done.stdout), answer)
+}
+
+// runLoopllm takes any exit code that goes with an answer, which the caller checks.
+func (l *lab) runLoopllm(ctx context.Context, dir string, args ...string) (finished, error) {
+	done, err := execute(command(ctx, dir, l.binary, append(args, "--json")...))
+	if slices.Contains([]int{1, 3, 4}, done.state.ExitCode()) {
+		err = nil
+	}
+	return done, err
 }

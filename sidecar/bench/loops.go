@@ -32,9 +32,9 @@ func outsideRepository(work loopTrial) measurement {
 	}
 }
 
-func insideRepository(files int, work loopTrial) measurement {
+func insideRepository(work loopTrial) measurement {
 	return func(ctx context.Context, l *lab) (comparison, error) {
-		repo, err := l.cleanRepository(ctx, files)
+		repo, err := l.plainRepository(ctx)
 		if err != nil {
 			return comparison{}, err
 		}

@@ -1,5 +1,5 @@
-// Command bench measures loopllm beside a peer or a floor and prints a Markdown
-// table. A wrong answer fails the run. A missed target is only reported, since
+// Command bench measures loopllm beside a peer or a floor and prints Markdown
+// tables. A wrong answer fails the run. A missed target is only reported, since
 // a busy machine can cause one.
 package main
 
@@ -26,7 +26,7 @@ func main() {
 
 func run(binary, peer, only string) (err error) {
 	chosen := choose(experiments(), only)
-	if len(chosen) == 0 {
+	if len(chosen)+len(sweepGroups(only)) == 0 {
 		return fmt.Errorf("no row's name contains %q", only)
 	}
 	// Catching SIGPIPE lets the clean-up run when the table is piped to head.
@@ -42,7 +42,10 @@ func run(binary, peer, only string) (err error) {
 	if err != nil {
 		return err
 	}
-	fmt.Printf("%s\n\n%s\n", machine, tableHead)
+	fmt.Println(machine)
+	if len(chosen) > 0 {
+		fmt.Printf("\n### Targets and limits\n\n%s\n", tableHead)
+	}
 	for _, each := range chosen {
 		result, err := each.measure(ctx, l)
 		if err != nil {
@@ -52,5 +55,5 @@ func run(binary, peer, only string) (err error) {
 			fmt.Println(tableRow(each, row, result))
 		}
 	}
-	return nil
+	return sweep(ctx, l, only)
 }

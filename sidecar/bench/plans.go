@@ -16,7 +16,7 @@ const (
 
 // readyInLargePlan times a new agent's claim of nodes that each have two inputs, in a plan whose first layer has passed.
 func readyInLargePlan(ctx context.Context, l *lab) (comparison, error) {
-	repo, err := l.cleanRepository(ctx, smallRepository)
+	repo, err := l.plainRepository(ctx)
 	if err != nil {
 		return comparison{}, err
 	}

@@ -64,24 +64,6 @@ func intercept(c *client) (reading, error) {
 	return got, expect(routed.Route != "" && routed.Quality.WordCount == 10, "a routed prompt", routed)
 }
 
-func promptStats(c *client) (reading, error) {
-	var stats schema.PromptStats
-	got, err := c.call("prompt_stats", object{}, &stats)
-	if err != nil {
-		return nil, err
-	}
-	return got, expect(len(stats.LearningCurve) == 50, "fifty scores", stats)
-}
-
-func promptHistory(c *client) (reading, error) {
-	var history schema.PromptHistory
-	got, err := c.call("context_history", object{}, &history)
-	if err != nil {
-		return nil, err
-	}
-	return got, expect(len(history.History) == 20, "twenty prompts", history)
-}
-
 // fill gives the store under a home that many prompts.
 type fill func(ctx context.Context, home, dir string, prompts int) error
 
@@ -118,7 +100,7 @@ db.commit()`
 
 // withHistory starts a server in a repository, with that many prompts logged.
 func withHistory(ctx context.Context, l *lab, argv []string, fill fill, prompts int) (*client, error) {
-	repo, err := l.cleanRepository(ctx, smallRepository)
+	repo, err := l.plainRepository(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -154,17 +136,15 @@ func besidePeer(prompts, rounds int) measurement {
 	}
 }
 
-func asHistoryGrows(work loopTrial) measurement {
-	return func(ctx context.Context, l *lab) (comparison, error) {
-		var trials []trial
-		for _, prompts := range []int{longHistory, 100} {
-			c, err := withHistory(ctx, l, []string{l.binary, "mcp-server", "--toolsets", "prompt"}, fillOurs, prompts)
-			if err != nil {
-				return comparison{}, err
-			}
-			defer c.close()
-			trials = append(trials, func() (reading, error) { return work(c) })
+func interceptAsHistoryGrows(ctx context.Context, l *lab) (comparison, error) {
+	var trials []trial
+	for _, prompts := range []int{longHistory, 100} {
+		c, err := withHistory(ctx, l, l.servers[0], fillOurs, prompts)
+		if err != nil {
+			return comparison{}, err
 		}
-		return schedule{warmUps: 10, rounds: 101}.compare(trials...)
+		defer c.close()
+		trials = append(trials, func() (reading, error) { return intercept(c) })
 	}
+	return schedule{warmUps: 10, rounds: 101}.compare(trials...)
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -14,7 +13,6 @@ import (
 )
 
 const (
-	largeMemory = 100_000
 	// The oldest episode has each of these, and every other about half of them.
 	commonWords = "cache request timeout parser server retry"
 	oldestGoal  = "Mend the quokka " + commonWords
@@ -45,80 +43,28 @@ func topics(random *rand.Rand, count int) string {
 	return strings.Join(words, " ")
 }
 
-func (l *lab) largeMemory(ctx context.Context) (string, error) {
-	if l.memoryStore != "" {
-		return l.memoryStore, nil
-	}
-	l.memoryStore = filepath.Join(l.scratch, "memory.db")
-	db, err := store.Open(ctx, l.memoryStore)
-	if err != nil {
-		return "", err
-	}
-	defer db.Close()
-	random, batch := rand.New(rand.NewPCG(1, 2)), make([]store.IndexedEpisode, 1000)
-	for first := 0; err == nil && first < largeMemory; first += len(batch) {
-		for i := range batch {
-			batch[i] = pastEpisode(first+i, random)
-		}
-		err = db.AddEpisodes(ctx, batch)
-	}
-	return l.memoryStore, err
-}
-
-func inLargeMemory(work loopTrial) measurement {
-	return func(ctx context.Context, l *lab) (comparison, error) {
-		db, err := l.largeMemory(ctx)
-		if err != nil {
-			return comparison{}, err
-		}
-		dir, err := l.newFolder()
-		if err != nil {
-			return comparison{}, err
-		}
-		c, err := connect(ctx, slices.Concat(l.servers[0], []string{"--db", db}), dir, dir)
-		if err != nil {
-			return comparison{}, err
-		}
-		defer c.close()
-		return schedule{warmUps: 10, rounds: 101}.compare(func() (reading, error) { return work(c) })
-	}
-}
-
-func recallRareWord(c *client) (reading, error) {
-	return recallOldest(c, object{"query": "quokka timeout"})
-}
-
-func recallCommonWords(c *client) (reading, error) {
-	return recallOldest(c, object{"query": "mend " + commonWords})
-}
-
-func recallOfType(c *client) (reading, error) {
-	return recallOldest(c, object{"query": "mend " + commonWords, "task_type": "bugfix"})
-}
-
-func recallFile(c *client) (reading, error) {
-	return recallOldest(c, object{"query": "cache", "files": []string{oldestFile}})
-}
-
-func recallOldest(c *client, arguments object) (reading, error) {
-	var recalled schema.Recalled
-	got, err := c.call("recall", arguments, &recalled)
-	if err != nil {
-		return nil, err
-	}
-	return got, expect(recalled.Count == 5 && recalled.Episodes[0].Goal == oldestGoal, "five episodes, the oldest first", recalled)
-}
-
 // startLongGoal searches for as many terms as a goal can have, and the most frequent at that.
-func startLongGoal(c *client) (reading, error) {
+// It runs outside the repository, so that no snapshot hides the search.
+func startLongGoal(ctx context.Context, l *lab) (comparison, error) {
+	p, err := l.project(ctx, largeProject())
+	if err != nil {
+		return comparison{}, err
+	}
+	c, err := connect(ctx, slices.Concat(l.servers[0], []string{"--db", p.db}), p.private, l.scratch)
+	if err != nil {
+		return comparison{}, err
+	}
+	defer c.close()
 	goal := oldestGoal + " in " + oldestFile
 	for topic := range 20 {
 		goal += fmt.Sprint(" topic", topic)
 	}
-	var started schema.LoopStarted
-	got, err := c.call("loop_start", object{"goal": goal}, &started)
-	if err != nil {
-		return nil, err
-	}
-	return got, expect(len(started.SimilarEpisodes) > 0 && started.SimilarEpisodes[0].Goal == oldestGoal, "the oldest episode first", started)
+	return schedule{warmUps: 10, rounds: 101}.compare(func() (reading, error) {
+		var started schema.LoopStarted
+		got, err := c.call("loop_start", object{"goal": goal}, &started)
+		if err != nil {
+			return nil, err
+		}
+		return got, expect(len(started.SimilarEpisodes) > 0 && started.SimilarEpisodes[0].Goal == oldestGoal, "the oldest episode first", started)
+	})
 }

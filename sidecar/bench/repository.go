@@ -16,7 +16,7 @@ const (
 	addedFile    = "src/added.txt"
 )
 
-// repository is a generated clone with one commit and approved checks.
+// repository is a generated clone with approved checks.
 type repository struct {
 	root  string
 	files int
@@ -29,19 +29,20 @@ type repository struct {
 	tree, status string
 }
 
-// cleanRepository returns the shared repository of that size, with nothing changed.
-func (l *lab) cleanRepository(ctx context.Context, files int) (*repository, error) {
-	if l.repositories[files] == nil {
-		built, err := l.newRepository(ctx, files, trivialCheck)
-		if err != nil {
-			return nil, err
-		}
-		l.repositories[files] = built
+// plainRepository returns the shared one, which no experiment changes.
+func (l *lab) plainRepository(ctx context.Context) (_ *repository, err error) {
+	if l.plain == nil {
+		l.plain, err = l.newRepository(ctx, smallRepository, trivialCheck)
 	}
-	return l.repositories[files], l.repositories[files].restore(ctx)
+	return l.plain, err
 }
 
 func (l *lab) newRepository(ctx context.Context, files int, config string) (*repository, error) {
+	return l.newRepositoryWithHistory(ctx, files, 1, config)
+}
+
+// newRepositoryWithHistory lets each commit after the first add one of the files.
+func (l *lab) newRepositoryWithHistory(ctx context.Context, files, commits int, config string) (*repository, error) {
 	dir, err := l.newFolder()
 	if err != nil {
 		return nil, err
@@ -56,6 +57,9 @@ func (l *lab) newRepository(ctx context.Context, files int, config string) (*rep
 	}
 	err = add(configFile, config)
 	for n := 1; n < files && err == nil; n++ {
+		if n > files-commits {
+			fmt.Fprintf(&commit, "commit refs/heads/main\ncommitter bench <> %d +0000\ndata 10\nAdd a file\n", n)
+		}
 		err = errors.Join(ctx.Err(), add(sourcePath(n), sourceText(n, 0)))
 	}
 	if err != nil {
@@ -76,7 +80,7 @@ func (l *lab) newRepository(ctx context.Context, files int, config string) (*rep
 		return nil, err
 	}
 	// init has listed the signer.
-	_, err = r.git(ctx, "-c", "user.name=bench", "-c", "user.email=bench@example.invalid", "commit", "--all", "--amend", "--message=first")
+	_, err = r.git(ctx, "commit", "--all", "--amend", "--message=first")
 	return r, err
 }
 

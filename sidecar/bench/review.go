@@ -58,7 +58,7 @@ func commitGoFiles(ctx context.Context, repo *repository, branch string, files, 
 	}
 	for _, args := range [][]string{
 		{"checkout", "-B", branch}, {"add", "--all"},
-		{"-c", "user.name=bench", "-c", "user.email=bench@example.invalid", "commit", "--message=Total the keys on " + branch},
+		{"commit", "--message=Total the keys on " + branch},
 	} {
 		if _, err := repo.git(ctx, args...); err != nil {
 			return err

@@ -29,6 +29,9 @@ type comparison struct{ ours, other reading }
 
 type schedule struct {
 	warmUps, rounds int
+	// patience, if set, ends the rounds early, once there have been the least.
+	patience time.Duration
+	least    int
 	// beforeRound, if set, runs ahead of each round, outside the timing.
 	beforeRound func() error
 }
@@ -37,7 +40,11 @@ type schedule struct {
 // meet the same load on the machine. They take turns at going first.
 func (s schedule) compare(trials ...trial) (comparison, error) {
 	var readings [2][]reading
+	began := time.Now()
 	for round := range s.warmUps + s.rounds {
+		if s.patience > 0 && round >= s.warmUps+s.least && time.Since(began) > s.patience {
+			break
+		}
 		if s.beforeRound != nil {
 			if err := s.beforeRound(); err != nil {
 				return comparison{}, err

@@ -11,21 +11,28 @@ const tableHead = "| What | Ours | Peer or floor | Ratio | Target | Result |\n|-
 func tableRow(e experiment, r row, result comparison) string {
 	ours := result.ours[r.quantity]
 	other, compared := result.other[r.quantity]
-	var beside, ratio, outcome string
+	var beside, ratio string
 	if compared {
 		beside, ratio = fmt.Sprintf("%s (%s)", format(r.quantity, other), e.against), formatRatio(r.quantity, ours/other)
 	}
-	switch {
-	case r.target.met == nil && compared:
-	case r.target.met == nil, r.target.relative && !compared:
-		outcome = "not compared"
-	case ours > 0 && r.target.met(ours, other): // a figure that was never read meets nothing
-		outcome = "met"
-	default:
-		outcome = "MISSED"
-	}
-	return "| " + strings.Join([]string{e.rowName(r), format(r.quantity, ours), beside, ratio, r.target.text, outcome}, " | ") + " |"
+	return line(e.rowName(r), format(r.quantity, ours), beside, ratio, r.target.text, r.target.outcome(ours, other, compared))
 }
+
+const sweepHead = "| What | Small | Beside | Large | Beside | Targets |\n|---|--:|---|--:|---|---|"
+
+func sweepLine(name string, cells []cell) string {
+	columns, targets := []string{name}, []string{}
+	for i, each := range cells {
+		ours, other := each.ours[elapsed], each.other[elapsed]
+		columns = append(columns, format(elapsed, ours), fmt.Sprintf("%s (%s), %s", format(elapsed, other), each.against, formatRatio(elapsed, ours/other)))
+		if each.target.met != nil {
+			targets = append(targets, fmt.Sprintf("%s %s: %s", []string{"small", "large"}[i], each.target.text, each.target.outcome(ours, other, true)))
+		}
+	}
+	return line(append(columns, strings.Join(targets, "; "))...)
+}
+
+func line(columns ...string) string { return "| " + strings.Join(columns, " | ") + " |" }
 
 func format(q quantity, value float64) string {
 	switch {

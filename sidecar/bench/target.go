@@ -13,6 +13,18 @@ type target struct {
 	met      func(ours, other float64) bool
 }
 
+func (t target) outcome(ours, other float64, compared bool) string {
+	switch {
+	case t.met == nil && compared:
+		return ""
+	case t.met == nil, t.relative && !compared:
+		return "not compared"
+	case ours > 0 && t.met(ours, other): // a figure that was never read meets nothing
+		return "met"
+	}
+	return "MISSED"
+}
+
 func timesFaster(factor float64) target {
 	return target{fmt.Sprintf("%g× faster", factor), true, func(ours, other float64) bool { return ours*factor <= other }}
 }
