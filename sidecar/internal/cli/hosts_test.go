@@ -157,3 +157,15 @@ func TestInitOffersOllamasModels(t *testing.T) {
 	p.env = append(p.env, "LOOPLLM_MODEL=absent")
 	p.wantHealth("critic: fail: ollama pull absent")
 }
+
+func TestTheExtensionsHostGetsNoSecondServer(t *testing.T) {
+	p := switchedProject(t)
+	p.env = append(p.env, "HOME="+p.outside.Dir)
+	p.outside.Write(testkit.Files{".config/Code/User/settings.json": "{}", ".vscode/extensions/loopllm.loopllm-0.1.0-linux-x64/package.json": "{}"})
+	out, _ := p.want(0, "install-mcp")
+	diagnosis, _ := p.want(0, "doctor")
+	if strings.Contains(out, "mcp.json") || strings.Contains(diagnosis, "no entry") {
+		t.Fatalf("%s%s", out, diagnosis)
+	}
+	wantText(t, out+diagnosis, "hooks", "brings its own server")
+}

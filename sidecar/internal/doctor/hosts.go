@@ -23,13 +23,15 @@ func (v *visit) hosts(ctx context.Context, setups []install.Setup) {
 		for _, fault := range setup.Faults {
 			v.fail(setup.Name+" config", fault.Problem, fault.Fix)
 		}
-		if len(setup.Servers) == 0 && len(setup.Faults) == 0 {
+		if setup.Extension {
+			v.ok(setup.Name+" extension", "It is installed, and brings its own server.")
+		} else if len(setup.Servers) == 0 && len(setup.Faults) == 0 {
 			v.warn(setup.Name+" server", setup.Title+" is here, but has no entry for loopllm.", reinstall(setup, false, ""))
 		}
 		for _, server := range setup.Servers {
 			v.server(ctx, setup, server)
 		}
-		if len(setup.Hooks) > 0 && (setup.Installed || setup.Hooks[0].Program != "") {
+		if len(setup.Hooks) > 0 && (setup.Installed || setup.Extension || setup.Hooks[0].Program != "") {
 			v.hooks(setup)
 		}
 	}
@@ -37,8 +39,8 @@ func (v *visit) hosts(ctx context.Context, setups []install.Setup) {
 
 // reinstall is the command that rewrites a host's entries.
 func reinstall(setup install.Setup, committed bool, flags string) string {
-	// Naming Claude Code would write the project's file, not the user's.
-	if setup.Name != "claude-code" || committed {
+	// Naming Claude Code would write the project's file, and naming the extension's host a second server.
+	if setup.Name != "claude-code" && !setup.Extension || committed {
 		flags = " --ide " + setup.Name + flags
 	}
 	return "Run `loopllm install-mcp" + flags + "`."

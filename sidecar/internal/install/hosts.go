@@ -32,6 +32,8 @@ type host struct {
 	name, title string
 	// signs are files and folders, any of which shows that the host is here.
 	signs []string
+	// extensions are the folders where our extension may be, which brings its own server.
+	extensions []string
 	// servers are the user's files. projectServers takes their place when the host is named.
 	servers        []serverFile
 	projectServers *serverFile

@@ -21,6 +21,8 @@ type Setup struct {
 	Faults []Fault
 	// Reload is how the host comes to see a change, and ApproveHooks what else its hooks need.
 	Reload, ApproveHooks string
+	// Extension means that ours gives the host its server.
+	Extension bool
 	// Samples means that the host lends its model as a critic.
 	Samples bool
 }
@@ -81,7 +83,7 @@ func (r *run) inspect(h host) Setup {
 		setup.addHooks(h, r.launch())
 	}
 	setup.Installed = slices.ContainsFunc(setup.Servers, func(server Server) bool { return !server.Python })
-	if h.name == r.Editor {
+	if setup.Extension = h.name == r.Editor || h.hasExtension(); setup.Extension && !setup.Installed {
 		setup.Present, setup.Installed = true, slices.ContainsFunc(setup.Hooks, func(hook Hook) bool { return hook.Program != "" })
 	}
 	return setup

@@ -92,7 +92,7 @@ func (r *run) wanted(h host) []entry {
 	if inProject && h.projectServers != nil {
 		servers = []serverFile{*h.projectServers}
 	}
-	if h.name == r.Editor {
+	if h.name == r.Editor || h.hasExtension() && !r.names(h) {
 		servers = nil
 	}
 	var entries []entry

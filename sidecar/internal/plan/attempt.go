@@ -118,6 +118,8 @@ func (a *attempt) remember(ctx context.Context, plan store.PlanReader, node stor
 	return err
 }
 
+const keptClaimBytes = 4 << 10
+
 func (a attempt) record(ctx context.Context, plan *store.PlanWriter, node *store.Node, at site) error {
 	if a.free {
 		return nil
@@ -132,7 +134,7 @@ func (a attempt) record(ctx context.Context, plan *store.PlanWriter, node *store
 		}
 	}
 	if !a.result.Passed {
-		return plan.AddSetback(ctx, node.ID, store.Step{Result: a.result})
+		return plan.AddSetback(ctx, node.ID, store.Step{Output: memory.Keep(a.output, keptClaimBytes), Result: a.result})
 	}
 	if a.reached != nil {
 		plan.Trees[at.Root] = advanced(at.tree, *a.reached, a.result.SubsetPassed)

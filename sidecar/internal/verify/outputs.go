@@ -49,7 +49,8 @@ func (t *workingTree) inNewBuildFolder(ctx context.Context, file, tree string, k
 // couldBeSource reports the kinds of file that people write and checks read.
 func couldBeSource(file string) bool {
 	const extensions = " .go .mod .py .pyi .js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte .rs .java .kt .kts .scala .groovy .gradle" +
-		" .cs .fs .csproj .c .h .cc .cpp .hpp .rb .php .swift .ex .exs .sh .sql .proto .toml .yml .yaml .ini .cfg .snap .golden "
-	return slices.Contains([]string{"package.json", "tsconfig.json", "Makefile"}, path.Base(file)) ||
+		" .cs .fs .csproj .c .h .cc .cpp .hpp .rb .php .swift .ex .exs .sh .sql .proto .toml .yml .yaml .ini .cfg .snap .golden" +
+		" .md .mdx .rst .css .scss .less .graphql .tf .lua .dart .zig .hs .ml .clj .erl .pl .r .m .bash .ps1 .cmake "
+	return slices.Contains([]string{"package.json", "tsconfig.json", "Makefile", "Dockerfile"}, path.Base(file)) ||
 		strings.Contains(extensions, " "+strings.ToLower(path.Ext(file))+" ")
 }
