@@ -34,10 +34,9 @@ corpus: build $(NODE_MODULES)
 kills: build
 	go run ./sidecar/kills -binary bin/loopllm $(KILLS_FLAGS)
 
-# The packages that start goroutines, and the commands that serve several callers at once. It needs a C compiler.
+# It needs a C compiler.
 race: $(NODE_MODULES)
-	CGO_ENABLED=1 go test -race -timeout 30m $(addprefix ./sidecar/internal/,process store git llm loop plan hook httpapi loopback forge refine) ./sidecar/stopper
-	CGO_ENABLED=1 go test -race -timeout 30m ./sidecar/internal/cli
+	scripts/race.sh
 
 lint: $(GOLANGCI) $(ACTIONLINT) $(NODE_MODULES)
 	$(GOLANGCI) run
