@@ -34,14 +34,11 @@ func newShelf() *shelf {
 }
 
 func (s *shelf) add(ctx context.Context, envelopes ...receipt.Envelope) {
+	grown := map[string]bool{}
 	file := func(under map[string][]receipt.Opened, key string, opened receipt.Opened) {
-		if key == "" {
-			return
+		if key != "" {
+			under[key], grown[key] = append(under[key], opened), true
 		}
-		under[key] = append(under[key], opened)
-		slices.SortFunc(under[key], func(a, b receipt.Opened) int {
-			return cmp.Or(cmp.Compare(b.At, a.At), cmp.Compare(a.Envelope, b.Envelope))
-		})
 	}
 	for _, envelope := range envelopes {
 		if s.seen[envelope] {
@@ -58,6 +55,11 @@ func (s *shelf) add(ctx context.Context, envelopes ...receipt.Envelope) {
 			file(s.byPatch, opened.Patches.Branch, opened)
 			file(s.byPatch, opened.Patches.Last, opened)
 		}
+	}
+	newestFirst := func(a, b receipt.Opened) int { return cmp.Or(cmp.Compare(b.At, a.At), cmp.Compare(a.Envelope, b.Envelope)) }
+	for key := range grown {
+		slices.SortFunc(s.byTree[key], newestFirst)
+		slices.SortFunc(s.byPatch[key], newestFirst)
 	}
 }
 

@@ -38,6 +38,9 @@ func parse(raw []byte) (*schema.Config, *yaml.Node, error) {
 	} else if err == nil && extra.Content[0].Tag != "!!null" {
 		return nil, nil, lineError(&extra, "a second YAML document starts here; keep only one")
 	}
+	if err := limitKeys(&document); err != nil {
+		return nil, nil, err
+	}
 	shape := shapeChecker{seen: map[shapeVisit]bool{}}
 	if err := shape.check(document.Content[0], reflect.TypeFor[schema.Config](), "the file"); err != nil {
 		return nil, nil, err
@@ -56,6 +59,29 @@ func parse(raw []byte) (*schema.Config, *yaml.Node, error) {
 		return nil, nil, err
 	}
 	return config, &document, validate(config.Checks, &document)
+}
+
+// limitKeys comes before the decoder, which compares each key of a mapping with every other, and words an error for each equal pair.
+func limitKeys(node *yaml.Node) error {
+	const maxKeys = 1000
+	if node.Kind == yaml.MappingNode {
+		if len(node.Content) > 2*maxKeys {
+			return lineError(node, "there are over 1,000 keys here")
+		}
+		lines := map[string]int{}
+		for pair := range slices.Chunk(node.Content, 2) {
+			if first := lines[pair[0].Value]; first != 0 {
+				return lineError(pair[0], fmt.Sprintf("mapping key %q already defined at line %d", pair[0].Value, first))
+			}
+			lines[pair[0].Value] = pair[0].Line
+		}
+	}
+	for _, child := range node.Content {
+		if err := limitKeys(child); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func syntaxError(err error) error {

@@ -27,11 +27,14 @@ type Profile struct {
 	Sources []string
 	// ImportPaths means that each name starts with a Go module's path.
 	ImportPaths bool
+
+	blocks int
 }
 
 const (
 	sniffBytes = 1024
 	maxBytes   = 256 << 20
+	maxBlocks  = 5_000_000
 )
 
 type reader func(io.Reader, *Profile) error
@@ -47,6 +50,8 @@ func Parse(raw io.Reader) (Profile, error) {
 	err := read(text, &profile)
 	if limited.N == 0 {
 		err = fmt.Errorf("it is over %d MiB", maxBytes>>20)
+	} else if profile.blocks > maxBlocks {
+		err = errors.New("it has over 5,000,000 lines or blocks")
 	}
 	return profile, err
 }
@@ -67,6 +72,9 @@ func formatOf(raw io.Reader) (io.Reader, reader) {
 }
 
 func (p *Profile) add(name string, block Block) {
+	if p.blocks++; p.blocks > maxBlocks {
+		return
+	}
 	name = slashed(name)
 	p.Files[name] = append(p.Files[name], block)
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/tailscale/hujson"
+
+	"loopllm/sidecar/internal/jsonlimit"
 )
 
 func (p *nodePackage) dependencies() map[string]any {
@@ -92,6 +94,9 @@ func followTSConfig(repo *repository, file string, c *component, seen map[string
 }
 
 func unmarshalJSONC(content []byte, into any) error {
+	if err := jsonlimit.Check(content); err != nil {
+		return err
+	}
 	// A last line that is a comment needs its line end.
 	standard, err := hujson.Standardize(append(content, '\n'))
 	if err != nil {

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/tailscale/hujson"
+
+	"loopllm/sidecar/internal/jsonlimit"
 )
 
 // node is a value in JSON text.
@@ -83,8 +85,11 @@ func (n node) commented() bool {
 func withoutValue(text string) bool { return hujson.Extra(text + "\n").IsValid() }
 
 func parseJSON(text string) (node, error) {
-	// The parser wants a line end after a last comment.
-	root, err := hujson.Parse([]byte(text + "\n"))
+	raw := []byte(text + "\n") // the parser wants a line end after a last comment
+	if err := jsonlimit.Check(raw); err != nil {
+		return node{}, err
+	}
+	root, err := hujson.Parse(raw)
 	if err != nil {
 		// It quotes a bad literal, which may be a secret.
 		problem, _, cut := strings.Cut(strings.TrimPrefix(err.Error(), "hujson: "), "invalid literal")

@@ -14,7 +14,7 @@ import (
 	"loopllm/sidecar/internal/turn"
 )
 
-const maxPayloadBytes = 64 << 20
+const maxPayloadBytes = 16 << 20
 
 // Options are the flags that install-mcp wrote. Each may be empty.
 type Options struct {

@@ -1,5 +1,7 @@
 package hook
 
+import "encoding/json"
+
 // payload holds the fields that we read of any host's.
 type payload struct {
 	// Claude Code's, which most hosts follow.
@@ -22,12 +24,12 @@ type payload struct {
 	PromptResponse string `json:"prompt_response"`
 
 	// Copilot's and VS Code's. The timestamp is a number or a text.
-	Timestamp       any    `json:"timestamp"`
-	StopReason      string `json:"stop_reason"`
-	CamelEventName  string `json:"hookEventName"`
-	CamelSessionID  string `json:"sessionId"`
-	CamelAgentID    string `json:"agentId"`
-	CamelStopReason string `json:"stopReason"`
+	Timestamp       *json.RawMessage `json:"timestamp"`
+	StopReason      string           `json:"stop_reason"`
+	CamelEventName  string           `json:"hookEventName"`
+	CamelSessionID  string           `json:"sessionId"`
+	CamelAgentID    string           `json:"agentId"`
+	CamelStopReason string           `json:"stopReason"`
 	// CamelTranscriptPath is Antigravity's too.
 	CamelTranscriptPath string `json:"transcriptPath"`
 

@@ -26,7 +26,7 @@ const (
 	MinTokenBudget     = 2_000
 )
 
-const maxSettingsBytes = 256 << 10
+const maxSettingsBytes = 64 << 10
 
 // InsideCriticVariable is set to 1 for a critic's command and all that it starts.
 const InsideCriticVariable = "LOOPLLM_CRITIC"

@@ -4,6 +4,7 @@ package mcpserver
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"sync"
 	"sync/atomic"
@@ -71,6 +72,8 @@ func runOnStreams(ctx context.Context, protocol *mcp.Server, in io.Reader, out i
 	err := protocol.Run(ctx, &mcp.IOTransport{Reader: io.NopCloser(in), Writer: keepOpen{out}})
 	if ctx.Err() != nil || errors.Is(err, io.EOF) {
 		return nil
+	} else if err != nil {
+		err = fmt.Errorf("the session has ended; each message must be JSON of at most %d MiB: %w", mcp.DefaultMaxLineLength>>20, err)
 	}
 	return err
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"loopllm/sidecar/internal/jsonlimit"
 	"loopllm/sidecar/internal/textfile"
 )
 
@@ -25,7 +26,7 @@ func Bundle(envelopes []Envelope) []byte {
 // ReadBundle reads an audit file.
 func ReadBundle(raw []byte) ([]Envelope, error) {
 	text, err := textfile.Decode(raw)
-	if err != nil {
+	if err = errors.Join(err, jsonlimit.Check(text)); err != nil {
 		return nil, err
 	}
 	var bundle struct {

@@ -38,8 +38,8 @@ type server struct {
 
 // Serve answers an editor until it leaves or ctx ends, and then kills the checks that it started.
 func Serve(ctx context.Context, in io.Reader, out, log io.Writer, finder *workspace.Finder) error {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
 	s := &server{ctx: ctx, handlers: map[string]method{}}
 	s.conn = jsonrpc2.NewConn(jsonrpc2.NewHeaderStream(pipe{in, out, cancel}), jsonrpc2.WithCodec(codec{}))
 	s.window = &board.Window{Finder: finder, Publish: func(changed schema.Board) {
@@ -59,6 +59,9 @@ func Serve(ctx context.Context, in io.Reader, out, log io.Writer, finder *worksp
 	case <-s.conn.Done():
 		return s.conn.Err()
 	case <-ctx.Done():
+		if errors.Is(context.Cause(ctx), errTooLarge) {
+			return errTooLarge
+		}
 		return nil
 	}
 }
@@ -94,7 +97,7 @@ func (s *server) handle(pooled context.Context, request *jsonrpc2.Request) (resu
 	case errors.As(err, &coded):
 		return nil, err
 	}
-	return nil, jsonrpc2.NewError(requestFailed, strings.ToValidUTF8(workspace.Explain(err).Error(), "?"))
+	return nil, jsonrpc2.NewError(requestFailed, strings.ToValidUTF8(fmt.Sprintf("%.4000s", workspace.Explain(err)), "?"))
 }
 
 func idKey(id jsonrpc2.ID) string {

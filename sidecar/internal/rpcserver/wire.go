@@ -1,6 +1,7 @@
 package rpcserver
 
 import (
+	"errors"
 	"io"
 
 	"github.com/go-json-experiment/json"
@@ -8,18 +9,27 @@ import (
 	jsonv1 "github.com/go-json-experiment/json/v1"
 )
 
+const maxMessageBytes = 16 << 20
+
+var errTooLarge = errors.New("the editor sent a message of over 16 MiB")
+
 // pipe is stdin and stdout. The library waits for its handlers before it reports
 // the end of the input, so they are cancelled from here.
 type pipe struct {
 	in io.Reader
 	io.Writer
-	ended func()
+	ended func(error)
 }
 
 func (p pipe) Read(buffer []byte) (int, error) {
+	// The library's own limit is 1 GiB. It asks for all of a message's body at once.
+	if len(buffer) > maxMessageBytes {
+		p.ended(errTooLarge)
+		return 0, errTooLarge
+	}
 	n, err := p.in.Read(buffer)
 	if err != nil {
-		p.ended()
+		p.ended(err)
 	}
 	return n, err
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/tailscale/hujson"
 
 	schema "loopllm/shared-schema"
+	"loopllm/sidecar/internal/jsonlimit"
 	"loopllm/sidecar/internal/textfile"
 )
 
@@ -128,7 +129,7 @@ func standardJSON(raw []byte) ([]byte, map[string]bool, error) {
 		return nil, nil, errors.New("it is over 1 MiB")
 	}
 	text, err := textfile.Decode(raw)
-	if err != nil {
+	if err = errors.Join(err, jsonlimit.Check(text)); err != nil {
 		return nil, nil, err
 	}
 	document, err := hujson.Parse(append(text, '\n')) // a last comment needs its line's end
