@@ -128,6 +128,8 @@ func TestALieIsBlockedAndItsFixGetsAReceipt(t *testing.T) {
 	if loop := loops[0].Loop; len(loops) != 1 || len(loop.Steps) != 2 || loop.End == nil || !loop.End.Converged || strings.Contains(loop.Goal, "ghp_a") {
 		t.Fatalf("loops: %+v", loops)
 	}
+	recalled, _ := p.want(0, "recall", "adder")
+	wantText(t, recalled, "The agent said: "+allPass)
 	p.Commit("fix")
 	signed := asJSON[schema.Audit](p, 0, "audit").Commits[0].Receipt
 	if signed == nil || signed.Status != schema.Verified || signed.Host != "claude-code" || signed.Goal != "" {

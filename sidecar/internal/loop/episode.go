@@ -90,7 +90,11 @@ func summary(record schema.Episode, done work, said string) string {
 			parts = append(parts, label+memory.Clip(verify.Some(items), partBytes)+".")
 		}
 	}
-	say("Failed: ", record.Failed)
+	failed := record.Failed
+	if len(failed) == maxListed {
+		failed = []string{failed[0], failed[1], "and many more"} // they were not all counted
+	}
+	say("Failed: ", failed)
 	if len(record.FixedBy) > 0 {
 		say("Fixed by changing ", done.fix)
 	} else {

@@ -96,7 +96,7 @@ func openFor(ctx context.Context, ws *workspace.Workspace, turn Turn) (*store.Lo
 
 // addObserved applies no guard: only the agent's own steps can stop its loop.
 func addObserved(ctx context.Context, db *store.Store, id, said string, verdict schema.Verdict) error {
-	args := schema.LoopStepArgs{StepOutput: said, Note: "Seen by the stop hook."}
+	args := schema.LoopStepArgs{StepOutput: said}
 	scored := evaluate.Spec{}.Evaluate(said)
 	addChecks(&scored, verdict)
 	return db.UpdateLoop(ctx, id, func(loop *store.Loop) (store.LoopChange, error) {

@@ -116,7 +116,7 @@ func evidence(verdict schema.Verdict) string {
 		text.WriteString("- " + oneLine(line) + "\n")
 	}
 	if len(lines) > listed {
-		text.WriteString("- and more, which `loopllm verify` lists\n")
+		text.WriteString("- and more, which `loopllm status` lists\n")
 	}
 	return text.String()
 }
