@@ -33,7 +33,7 @@ linters:
           list-mode: lax
           files: ["**/internal/{git,store,config,project,process,textfile,llm,document,plain,forge,loopback,jsonlimit,arguments}/**", "!$test"]
           deny: [{ pkg: loopllm/sidecar, desc: ground packages know no verdict rules }]
-          allow: [loopllm/sidecar/internal/document, loopllm/sidecar/internal/jsonlimit, loopllm/sidecar/internal/process, loopllm/sidecar/internal/textfile]
+          allow: [loopllm/sidecar/internal/document, loopllm/sidecar/internal/plain, loopllm/sidecar/internal/jsonlimit, loopllm/sidecar/internal/process, loopllm/sidecar/internal/textfile]
         evidence:
           list-mode: lax
           files: ["**/internal/{check,runner,testreport,detect,claim,evaluate,stopping,syntax,integrity,replay,scratch,critic,secret,finding,baseline,receipt,changeset,coverage,prtext,slop,tested,gauge,dag}/**", "!$test"]
@@ -46,6 +46,7 @@ linters:
             - loopllm/sidecar/internal/integrity
             - loopllm/sidecar/internal/jsonlimit
             - loopllm/sidecar/internal/llm
+            - loopllm/sidecar/internal/plain
             - loopllm/sidecar/internal/process
             - loopllm/sidecar/internal/replay
             - loopllm/sidecar/internal/runner

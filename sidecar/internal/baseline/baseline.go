@@ -6,10 +6,10 @@ package baseline
 import (
 	"context"
 	"slices"
-	"strings"
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/check"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/runner"
 	"loopllm/sidecar/internal/testreport"
 )
@@ -83,11 +83,4 @@ func whole(run check.Outcome) bool {
 }
 
 // gist is the start of a failure's message, on one line.
-func gist(text string) string {
-	const limit = 200
-	line := strings.Join(strings.Fields(text), " ")
-	if len(line) > limit {
-		return strings.ToValidUTF8(line[:limit], "") + "…"
-	}
-	return line
-}
+func gist(text string) string { return plain.Line(text, 200) }

@@ -12,6 +12,7 @@ import (
 	"loopllm/sidecar/internal/audit"
 	"loopllm/sidecar/internal/git"
 	"loopllm/sidecar/internal/memory"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/prompt"
 	"loopllm/sidecar/internal/textfile"
 	"loopllm/sidecar/internal/verify"
@@ -52,7 +53,7 @@ func (w *Window) Dashboard(ctx context.Context, args schema.RootArgs) (dashboard
 	}
 	dashboard.LatestFirst, err = ws.Store.LatestEpisodes(ctx, episodesShown)
 	for i, episode := range dashboard.LatestFirst {
-		dashboard.LatestFirst[i].Goal = memory.Clip(episode.Goal, goalShown)
+		dashboard.LatestFirst[i].Goal = plain.Clip(episode.Goal, goalShown)
 	}
 	return dashboard, err
 }

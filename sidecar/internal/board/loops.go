@@ -5,7 +5,7 @@ import (
 	"context"
 
 	schema "loopllm/shared-schema"
-	"loopllm/sidecar/internal/memory"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/store"
 	"loopllm/sidecar/internal/workspace"
 )
@@ -24,7 +24,7 @@ func cards(ctx context.Context, ws *workspace.Workspace) ([]schema.LoopCard, err
 	list := make([]schema.LoopCard, len(recent))
 	for i, each := range recent {
 		list[i] = card(each.Loop, each.UpdatedAt, vetoes)
-		list[i].Goal = memory.Clip(each.Loop.Goal, goalShown)
+		list[i].Goal = plain.Clip(each.Loop.Goal, goalShown)
 	}
 	return list, err
 }

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/check"
+	"loopllm/sidecar/internal/plain"
 )
 
 // Contradiction is a claim that the evidence shows to be false.
@@ -143,10 +143,5 @@ func (e Evidence) ruleOnExcuse(x excuse) ruling {
 
 func shorten(sentence string) string {
 	const limit = 120
-	sentence = strings.ReplaceAll(sentence[:min(len(sentence), 4*limit)], "**", "")
-	sentence = strings.Join(strings.FieldsFunc(sentence, func(r rune) bool { return r == ' ' || r == '|' || !unicode.IsPrint(r) }), " ")
-	if len(sentence) > limit {
-		sentence = sentence[:limit] + "…"
-	}
-	return strings.ToValidUTF8(sentence, "")
+	return plain.Line(strings.NewReplacer("**", "", "|", " ").Replace(sentence[:min(len(sentence), 4*limit)]), limit)
 }

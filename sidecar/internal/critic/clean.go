@@ -1,10 +1,8 @@
 package critic
 
 import (
-	"strings"
-	"unicode"
-
 	schema "loopllm/shared-schema"
+	"loopllm/sidecar/internal/plain"
 )
 
 // Bounds on what a model's answer adds to a verdict.
@@ -15,14 +13,7 @@ const (
 )
 
 // clean makes untrusted text one printable line of at most limit bytes, without secrets.
-func clean(text string, limit int) string {
-	const ellipsis = "…"
-	text = strings.Join(strings.FieldsFunc(sanitise(text), func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " ")
-	if len(text) > limit {
-		return strings.ToValidUTF8(text[:limit-len(ellipsis)], "") + ellipsis
-	}
-	return text
-}
+func clean(text string, limit int) string { return plain.Line(sanitise(text), limit) }
 
 func cleanDeficiencies(given []string) []string {
 	kept := []string{}

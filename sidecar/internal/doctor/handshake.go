@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"loopllm/sidecar/internal/install"
-	"loopllm/sidecar/internal/memory"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/secret"
 )
 
@@ -80,7 +80,7 @@ func (v *visit) start(ctx context.Context, server install.Server) (Greeting, err
 	case said == "":
 		said = err.Error()
 	}
-	return greeting, errors.New(memory.Clip(secret.Redact(said), 300))
+	return greeting, errors.New(plain.Clip(secret.Redact(said), 300))
 }
 
 // head keeps the start of a stream.

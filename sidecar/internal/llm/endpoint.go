@@ -13,7 +13,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
+
+	"loopllm/sidecar/internal/plain"
 )
 
 // endpoint is a URL that takes and gives JSON. Its errors name the host alone,
@@ -169,11 +170,4 @@ func (e endpoint) quote(text string) string {
 	return oneLine(text)
 }
 
-func oneLine(text string) string {
-	const limit = 300
-	text = strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " ")
-	if len(text) > limit {
-		text = text[:limit] + "…"
-	}
-	return strings.ToValidUTF8(text, "")
-}
+func oneLine(text string) string { return plain.Line(text, 300) }

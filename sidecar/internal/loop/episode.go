@@ -10,6 +10,7 @@ import (
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/check"
 	"loopllm/sidecar/internal/memory"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/store"
 	"loopllm/sidecar/internal/verify"
 	"loopllm/sidecar/internal/workspace"
@@ -87,7 +88,7 @@ func summary(record schema.Episode, done work, said string) string {
 	parts := []string{fmt.Sprintf("Ended %s after %s.", record.Status, check.Count(record.StepsUsed, "step"))}
 	say := func(label string, items []string) {
 		if len(items) > 0 {
-			parts = append(parts, label+memory.Clip(verify.Some(items), partBytes)+".")
+			parts = append(parts, label+plain.Clip(verify.Some(items), partBytes)+".")
 		}
 	}
 	failed := record.Failed
@@ -108,7 +109,7 @@ func summary(record schema.Episode, done work, said string) string {
 	if words := strings.Fields(memory.Keep(said, 2*maxSummaryBytes)); len(words) > 0 {
 		parts = append(parts, "The agent said: "+strings.Join(words, " "))
 	}
-	return memory.Clip(strings.Join(parts, " "), maxSummaryBytes)
+	return plain.Clip(strings.Join(parts, " "), maxSummaryBytes)
 }
 
 // listed adds the items that are new, while there is room.

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	schema "loopllm/shared-schema"
-	"loopllm/sidecar/internal/memory"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/store"
 	"loopllm/sidecar/internal/workspace"
 )
@@ -96,5 +96,5 @@ func Runs(ctx context.Context, ws *workspace.Workspace) (schema.RunStatus, error
 }
 
 func candidate(loop store.Loop) schema.LoopCandidate {
-	return schema.LoopCandidate{SessionID: loop.ID, Goal: memory.Clip(loop.Goal, goalListed), StepsUsed: len(loop.Steps)}
+	return schema.LoopCandidate{SessionID: loop.ID, Goal: plain.Clip(loop.Goal, goalListed), StepsUsed: len(loop.Steps)}
 }

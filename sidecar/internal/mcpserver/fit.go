@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	schema "loopllm/shared-schema"
-	"loopllm/sidecar/internal/memory"
+	"loopllm/sidecar/internal/plain"
 )
 
 // maxResultBytes keeps a verdict under 4 KB of the agent's context.
@@ -87,7 +87,7 @@ func (r room) results(all []schema.CheckResult) []schema.CheckResult {
 		for j := range result.Failures {
 			failure := &result.Failures[j]
 			failure.Name, failure.Suite, failure.File = r.clip(failure.Name), r.clip(failure.Suite), r.clip(failure.File)
-			failure.Message = memory.Clip(failure.Message, r.messageBytes)
+			failure.Message = plain.Clip(failure.Message, r.messageBytes)
 		}
 	}
 	return results
@@ -98,7 +98,7 @@ func (r room) findings(all []schema.Finding) []schema.Finding {
 	kept := head(all, r.others)
 	for i := range kept {
 		each := &kept[i]
-		each.Path, each.Message = r.clip(each.Path), memory.Clip(each.Message, r.messageBytes)
+		each.Path, each.Message = r.clip(each.Path), plain.Clip(each.Message, r.messageBytes)
 		if each.Accepted != nil {
 			each.Accepted, each.Fix = new(*each.Accepted), ""
 			each.Accepted.Reason = r.clip(each.Accepted.Reason)
@@ -115,7 +115,7 @@ func (r room) sentences(all []string) []string {
 	return kept
 }
 
-func (r room) clip(text string) string { return memory.Clip(text, r.textBytes) }
+func (r room) clip(text string) string { return plain.Clip(text, r.textBytes) }
 
 // head is a copy of the first items, so that each attempt starts from the whole.
 func head[T any](items []T, count int) []T { return slices.Clone(items[:min(len(items), count)]) }

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	schema "loopllm/shared-schema"
-	"loopllm/sidecar/internal/memory"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/plan"
 	"loopllm/sidecar/internal/workspace"
 )
@@ -60,7 +60,7 @@ func fitAttempt(result schema.DagSubmitted) schema.DagSubmitted {
 	return fit(result, func(result *schema.DagSubmitted, room room) {
 		room.verdict(&result.Verdict)
 		result.Deficiencies, result.ReadyNext = room.sentences(result.Deficiencies), head(result.ReadyNext, room.others)
-		result.NeedsPersonReason = memory.Clip(result.NeedsPersonReason, 2*room.textBytes)
+		result.NeedsPersonReason = plain.Clip(result.NeedsPersonReason, 2*room.textBytes)
 	})
 }
 
@@ -79,7 +79,7 @@ func dagMerge(ctx context.Context, c *call, args schema.DagMergeArgs) (schema.Da
 		}
 		return fit(result, func(result *schema.DagMerged, room room) {
 			room.verdict(&result.Verdict)
-			result.MergedOutput = memory.Clip(result.MergedOutput, 2*room.messageBytes)
+			result.MergedOutput = plain.Clip(result.MergedOutput, 2*room.messageBytes)
 		}), err
 	})
 }

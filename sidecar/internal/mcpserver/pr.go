@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	schema "loopllm/shared-schema"
-	"loopllm/sidecar/internal/memory"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/preflight"
 )
 
@@ -44,14 +44,14 @@ func (r room) review(review *schema.PullReview) {
 	review.Shortened, review.Base = true, r.clip(review.Base)
 	review.Fixes, review.Sections = head(review.Fixes, max(3, r.others)), slices.Clone(review.Sections)
 	for i := range review.Fixes {
-		review.Fixes[i].Step, review.Fixes[i].Where = memory.Clip(review.Fixes[i].Step, r.messageBytes), r.clip(review.Fixes[i].Where)
+		review.Fixes[i].Step, review.Fixes[i].Where = plain.Clip(review.Fixes[i].Step, r.messageBytes), r.clip(review.Fixes[i].Where)
 	}
 	for i := range review.Sections {
 		section := &review.Sections[i]
 		kept := head(section.Findings, max(1, r.failures/2))
 		section.Reason, section.Findings, section.More = r.clip(section.Reason), kept, section.More+len(section.Findings)-len(kept)
 		for j := range kept {
-			kept[j].Path, kept[j].Message, kept[j].Fix = r.clip(kept[j].Path), memory.Clip(kept[j].Message, r.messageBytes), ""
+			kept[j].Path, kept[j].Message, kept[j].Fix = r.clip(kept[j].Path), plain.Clip(kept[j].Message, r.messageBytes), ""
 		}
 		if r.sectionData(section); r.others == 1 {
 			*section = schema.ReviewSection{Name: section.Name, Status: section.Status, Reason: section.Reason, Findings: kept, More: section.More}

@@ -4,9 +4,9 @@ package memory
 
 import (
 	"path"
-	"strings"
 
 	schema "loopllm/shared-schema"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/secret"
 	"loopllm/sidecar/internal/store"
 )
@@ -29,9 +29,9 @@ func Index(episode schema.Episode, files []string) store.IndexedEpisode {
 	episode.Tags, episode.FixedBy = append([]string{}, episode.Tags...), append([]string{}, episode.FixedBy...)
 	episode.Failed, episode.Cheats = append([]string{}, episode.Failed...), append([]schema.Cheat{}, episode.Cheats...)
 
-	terms := newTermSet(goalTerms).addText(Clip(episode.Goal, searchedBytes), keepAll)
+	terms := newTermSet(goalTerms).addText(plain.Clip(episode.Goal, searchedBytes), keepAll)
 	terms.limit += headlineTerms + 1
-	for _, term := range newTermSet(headlineTerms).addText(Clip(episode.Goal, searchedBytes), isFiller).list {
+	for _, term := range newTermSet(headlineTerms).addText(plain.Clip(episode.Goal, searchedBytes), isFiller).list {
 		terms.add(headlineMark + term)
 	}
 	terms.add(typeTerm(episode.TaskType))
@@ -62,17 +62,8 @@ func Index(episode schema.Episode, files []string) store.IndexedEpisode {
 
 func keepAll(string) bool { return false }
 
-// Clip shortens a text to at most that many bytes, and marks the cut.
-func Clip(text string, limit int) string {
-	const mark = "…"
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit-len(mark)], "") + mark
-}
-
 // Keep is Clip for a text that will be stored. It removes secrets first, since a cut could hide one from the redactor.
 func Keep(text string, limit int) string {
 	const longestSecret = 8 << 10
-	return Clip(secret.Redact(Clip(text, limit+longestSecret)), limit)
+	return plain.Clip(secret.Redact(plain.Clip(text, limit+longestSecret)), limit)
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	schema "loopllm/shared-schema"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/store"
 )
 
@@ -35,14 +36,14 @@ func Recall(ctx context.Context, db *store.Store, args schema.RecallArgs) (schem
 	case args.K == 0:
 		args.K = defaultRecall
 	}
-	text := Clip(args.Query, searchedBytes)
+	text := plain.Clip(args.Query, searchedBytes)
 	query := newTermSet(maxQueryTerms).addText(text, isFiller)
 	if len(query.list) == 0 {
 		query.addText(text, keepAll)
 	}
 	query.limit += maxQueryFiles * pathDepth
 	for _, file := range args.Files {
-		query.addPath(Clip(file, searchedBytes))
+		query.addPath(plain.Clip(file, searchedBytes))
 	}
 	found, err := search(ctx, db, query.list, args.TaskType)
 	if err != nil {
@@ -50,9 +51,9 @@ func Recall(ctx context.Context, db *store.Store, args schema.RecallArgs) (schem
 	}
 	episodes, err := db.Episodes(ctx, found.best(args.K))
 	for i := range episodes {
-		episodes[i].Goal = Clip(episodes[i].Goal, goalShown)
+		episodes[i].Goal = plain.Clip(episodes[i].Goal, goalShown)
 	}
-	return schema.Recalled{Query: Clip(args.Query, goalShown), Count: len(episodes), Episodes: episodes}, err
+	return schema.Recalled{Query: plain.Clip(args.Query, goalShown), Count: len(episodes), Episodes: episodes}, err
 }
 
 // matches is which episodes have each term of a query.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	schema "loopllm/shared-schema"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/store"
 )
 
@@ -43,7 +44,7 @@ func Similar(ctx context.Context, db *store.Store, goal string) ([]schema.Simila
 				continue
 			}
 			similar = append(similar, schema.SimilarEpisode{
-				Goal: Clip(episode.Goal, goalShown), TaskType: episode.TaskType, Summary: episode.Summary,
+				Goal: plain.Clip(episode.Goal, goalShown), TaskType: episode.TaskType, Summary: episode.Summary,
 				StopReason: episode.StopReason, ScoreFinal: episode.ScoreFinal,
 			})
 			if len(similar) == similarShown {
@@ -56,7 +57,7 @@ func Similar(ctx context.Context, db *store.Store, goal string) ([]schema.Simila
 
 // subject is the terms that say what a goal is about.
 func subject(goal string) []string {
-	return newTermSet(headlineTerms).addText(Clip(goal, searchedBytes), isEveryday).list
+	return newTermSet(headlineTerms).addText(plain.Clip(goal, searchedBytes), isEveryday).list
 }
 
 // weight is how much it means that two goals share a term. A small store cannot

@@ -20,3 +20,18 @@ func Inline(text string) string {
 	}
 	return safe.String()
 }
+
+// Clip shortens a text to at most that many bytes, and marks the cut.
+func Clip(text string, limit int) string {
+	const mark = "…"
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit-len(mark)], "") + mark
+}
+
+// Line makes a text one printable line of at most that many bytes.
+func Line(text string, limit int) string {
+	words := strings.FieldsFunc(strings.ToValidUTF8(text, ""), func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
+	return Clip(strings.Join(words, " "), limit)
+}

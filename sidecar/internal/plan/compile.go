@@ -14,6 +14,7 @@ import (
 	"loopllm/sidecar/internal/llm"
 	"loopllm/sidecar/internal/loop"
 	"loopllm/sidecar/internal/memory"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/refine"
 	"loopllm/sidecar/internal/store"
 	"loopllm/sidecar/internal/verify"
@@ -163,7 +164,7 @@ func resolve(specs []schema.PlanTaskSpec) ([]dag.Node, error) {
 			case len(named) > 1:
 				return nil, fmt.Errorf("node %q depends on %.100q, which is the title of %s; name it by id", spec.ID, need, verify.Some(named))
 			default:
-				need = memory.Clip(need, 2*maxNameBytes) // for the error
+				need = plain.Clip(need, 2*maxNameBytes) // for the error
 			}
 			if !seen[need] {
 				seen[need], graph[i].Needs = true, append(graph[i].Needs, need)
@@ -194,9 +195,9 @@ func (d *draft) split(ctx context.Context, splitter Splitter) error {
 
 func (d *draft) askAgent(result schema.DagCompiled, problem error) schema.DagCompiled {
 	result.Dag = schema.Dag{
-		Goal: memory.Clip(d.plan.Goal, goalShown), TaskType: d.plan.TaskType, ModelID: d.plan.ModelID, Root: d.plan.Root,
+		Goal: plain.Clip(d.plan.Goal, goalShown), TaskType: d.plan.TaskType, ModelID: d.plan.ModelID, Root: d.plan.Root,
 		Ready: []string{}, Nodes: map[string]schema.PlanNode{},
-		Guidance: "No plan was made (" + memory.Clip(problem.Error(), shownBytes) + "). Split the goal yourself, and call loopllm_dag_compile again with nodes.",
+		Guidance: "No plan was made (" + plain.Clip(problem.Error(), shownBytes) + "). Split the goal yourself, and call loopllm_dag_compile again with nodes.",
 	}
 	result.Progress = schema.PlanProgress{State: schema.PlanOpen, Evidence: map[string]int{}}
 	result.Mode, result.Instructions = "agent_execute", splitInstructions

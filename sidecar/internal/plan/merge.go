@@ -10,7 +10,7 @@ import (
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/loop"
-	"loopllm/sidecar/internal/memory"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/store"
 	"loopllm/sidecar/internal/verify"
 	"loopllm/sidecar/internal/workspace"
@@ -161,5 +161,5 @@ func mergedOutput(ctx context.Context, plan store.PlanReader, limit int) (string
 			fmt.Fprintf(&merged, "## %s\n\n%s\n\n", strings.Join(strings.Fields(node.Title), " "), texts[node.ID])
 		}
 	}
-	return memory.Clip(strings.TrimSpace(merged.String()), limit), nil
+	return plain.Clip(strings.TrimSpace(merged.String()), limit), nil
 }

@@ -8,6 +8,7 @@ import (
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/memory"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/setup"
 	"loopllm/sidecar/internal/store"
 	"loopllm/sidecar/internal/workspace"
@@ -19,7 +20,7 @@ func Cards(ctx context.Context, ws *workspace.Workspace, limit int) ([]schema.Pl
 	cards := make([]schema.PlanCard, len(plans))
 	for i := 0; err == nil && i < len(plans); i++ {
 		cards[i], err = card(ctx, plans[i])
-		cards[i].Goal = memory.Clip(cards[i].Goal, shownBytes)
+		cards[i].Goal = plain.Clip(cards[i].Goal, shownBytes)
 	}
 	return cards, err
 }
@@ -130,7 +131,7 @@ func decide(ctx context.Context, ws *workspace.Workspace, planID, nodeID string,
 	} else if ask == nil {
 		return none, errors.New("only a person, at a terminal or in the editor, can retry or skip a node")
 	}
-	act.question.Detail = strings.TrimSpace(fmt.Sprintf("%s (%s). %s", memory.Clip(node.Title, shownBytes), node.ID, strings.Join(node.Deficiencies, " ")))
+	act.question.Detail = strings.TrimSpace(fmt.Sprintf("%s (%s). %s", plain.Clip(node.Title, shownBytes), node.ID, strings.Join(node.Deficiencies, " ")))
 	if yes, err := ask(act.question); err != nil {
 		return none, err
 	} else if !yes {

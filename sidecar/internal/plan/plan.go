@@ -13,7 +13,7 @@ import (
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/check"
-	"loopllm/sidecar/internal/memory"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/store"
 	"loopllm/sidecar/internal/workspace"
 )
@@ -79,7 +79,7 @@ func standing(ctx context.Context, plan store.PlanReader) (schema.PlanStanding, 
 }
 
 func whyFailed(node store.Node) string {
-	why := memory.Clip(strings.Join(node.Deficiencies, " "), shownBytes)
+	why := plain.Clip(strings.Join(node.Deficiencies, " "), shownBytes)
 	if len(node.Attempts) == 0 {
 		return fmt.Sprintf("Node %q has failed. %s", node.ID, why)
 	}

@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	schema "loopllm/shared-schema"
-	"loopllm/sidecar/internal/memory"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/store"
 )
 
@@ -97,7 +97,7 @@ func brief(ctx context.Context, plan store.PlanReader, node store.Node) (schema.
 func outputs(ctx context.Context, plan store.PlanReader, ids []string, limit int) (map[string]string, error) {
 	texts, err := plan.Outputs(ctx, ids, limit+1)
 	for id, text := range texts {
-		texts[id] = memory.Clip(text, limit)
+		texts[id] = plain.Clip(text, limit)
 	}
 	return texts, err
 }

@@ -11,7 +11,7 @@ import (
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/loop"
-	"loopllm/sidecar/internal/memory"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/secret"
 	"loopllm/sidecar/internal/store"
 	"loopllm/sidecar/internal/verify"
@@ -46,7 +46,7 @@ func (d *draft) complete(spec *schema.PlanTaskSpec) error {
 		return err
 	}
 	spec.Description = secret.Redact(strings.TrimSpace(spec.Description))
-	spec.Title = cmp.Or(secret.Redact(strings.TrimSpace(spec.Title)), memory.Clip(spec.Description, maxNameBytes), spec.ID)
+	spec.Title = cmp.Or(secret.Redact(strings.TrimSpace(spec.Title)), plain.Clip(spec.Description, maxNameBytes), spec.ID)
 	spec.Role = cmp.Or(strings.TrimSpace(spec.Role), implementer)
 	// Unlike a loop's, a node's evaluator never makes it a text node: that would unlock its dependents with no check run.
 	if spec.Artifact = cmp.Or(spec.Artifact, d.artifact); len(spec.Checks) > 0 {

@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	schema "loopllm/shared-schema"
-	"loopllm/sidecar/internal/memory"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/store"
 	"loopllm/sidecar/internal/workspace"
 )
@@ -52,7 +52,7 @@ func showNode(ctx context.Context, plan store.PlanReader, id string, vetoes stor
 
 func (e *Engine) describe(ctx context.Context, plan store.PlanReader, offset int) (status schema.Dag, err error) {
 	status = schema.Dag{
-		RunID: plan.ID, Goal: memory.Clip(plan.Goal, goalShown), TaskType: plan.TaskType, ModelID: plan.ModelID, Root: plan.Root,
+		RunID: plan.ID, Goal: plain.Clip(plan.Goal, goalShown), TaskType: plan.TaskType, ModelID: plan.ModelID, Root: plan.Root,
 		Closed: plan.Merged != "", Nodes: map[string]schema.PlanNode{},
 	}
 	if status.PlanStanding, err = standing(ctx, plan); err != nil {
@@ -111,7 +111,7 @@ func inBrief(ctx context.Context, plan store.PlanReader, from, limit int) ([]sch
 	texts, err := outputs(ctx, plan, idsOf(nodes), shownBytes)
 	shown := make([]schema.PlanNode, len(nodes))
 	for i, node := range nodes {
-		node.Title, node.Description = memory.Clip(node.Title, shownBytes), memory.Clip(node.Description, shownBytes)
+		node.Title, node.Description = plain.Clip(node.Title, shownBytes), plain.Clip(node.Description, shownBytes)
 		shown[i] = inFull(node, texts[node.ID], vetoes)
 	}
 	return shown, err
@@ -133,7 +133,7 @@ func AddRuns(ctx context.Context, ws *workspace.Workspace, runs *schema.RunStatu
 		return err
 	}
 	for _, plan := range plans {
-		state := schema.LoopCandidate{SessionID: plan.ID, Goal: memory.Clip(plan.Goal, shownBytes), StepsUsed: plan.Attempts}
+		state := schema.LoopCandidate{SessionID: plan.ID, Goal: plain.Clip(plan.Goal, shownBytes), StepsUsed: plan.Attempts}
 		runs.ActiveRuns = append(runs.ActiveRuns, schema.ActiveRun{RunID: plan.ID, RunType: plan.Kind, State: state, UpdatedAt: plan.UpdatedAt})
 	}
 	count, err := ws.Store.CountPlans(ctx, query)

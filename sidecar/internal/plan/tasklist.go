@@ -7,7 +7,7 @@ import (
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/gauge"
-	"loopllm/sidecar/internal/memory"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/store"
 	"loopllm/sidecar/internal/workspace"
 )
@@ -62,7 +62,7 @@ func taskPage(ctx context.Context, plan store.PlanReader, position int) (schema.
 			break
 		}
 	}
-	shown.Goal, shown.TasksOmitted = memory.Clip(shown.Goal, goalShown), shown.TaskCount-len(shown.Tasks)
+	shown.Goal, shown.TasksOmitted = plain.Clip(shown.Goal, goalShown), shown.TaskCount-len(shown.Tasks)
 	return shown, nil
 }
 
@@ -90,7 +90,7 @@ func (e *Engine) List(ctx context.Context, ws *workspace.Workspace, args schema.
 func overview(ctx context.Context, plan store.PlanReader) (schema.PlanOverview, error) {
 	sum, value := progress(plan.Plan), rolling(plan.Plan)
 	shown := schema.PlanOverview{
-		PlanID: plan.ID, Goal: memory.Clip(plan.Goal, shownBytes), State: sum.State, Gauge: gauge.Bar(value), RollingConfidence: value,
+		PlanID: plan.ID, Goal: plain.Clip(plan.Goal, shownBytes), State: sum.State, Gauge: gauge.Bar(value), RollingConfidence: value,
 		NeedsReplan: needsReplan(plan.Plan), ConfidenceThreshold: plan.ConfidenceThreshold, ReplanCount: plan.Replans,
 		TaskCounts: map[string]int{}, TotalTasks: sum.Total,
 	}
@@ -101,7 +101,7 @@ func overview(ctx context.Context, plan store.PlanReader) (schema.PlanOverview, 
 	}
 	free, err := plan.InState(ctx, schema.NodeReady, 1)
 	for _, node := range free {
-		shown.NextTask = memory.Clip(node.Title, maxNameBytes)
+		shown.NextTask = plain.Clip(node.Title, maxNameBytes)
 	}
 	return shown, err
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	schema "loopllm/shared-schema"
-	"loopllm/sidecar/internal/memory"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/store"
 	"loopllm/sidecar/internal/verify"
 	"loopllm/sidecar/internal/workspace"
@@ -147,7 +147,7 @@ var ErrNoPlan = store.ErrNoPlan
 func (e *Engine) Delete(ctx context.Context, id string) (schema.PlanDeleted, error) {
 	_, db, err := e.finder.FindPlan(ctx, id)
 	if errors.Is(err, ErrNoPlan) {
-		return schema.PlanDeleted{PlanID: memory.Clip(id, maxNameBytes), Message: "Nothing was deleted: " + err.Error() + "."}, nil
+		return schema.PlanDeleted{PlanID: plain.Clip(id, maxNameBytes), Message: "Nothing was deleted: " + err.Error() + "."}, nil
 	} else if err != nil {
 		return schema.PlanDeleted{}, err
 	}

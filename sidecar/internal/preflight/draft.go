@@ -11,7 +11,6 @@ import (
 	"loopllm/sidecar/internal/changeset"
 	"loopllm/sidecar/internal/check"
 	"loopllm/sidecar/internal/claim"
-	"loopllm/sidecar/internal/memory"
 	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/prtext"
 	"loopllm/sidecar/internal/verify"
@@ -143,7 +142,7 @@ func (d *draft) title(given string) string {
 		fromFiles += " and " + check.Count(others, "other file")
 	}
 	title := cmp.Or(strings.TrimSpace(given), append(subjects, fromFiles)[0])
-	return memory.Clip(printable(strings.Join(strings.Fields(d.scrub(title)), " ")), maxTitleBytes)
+	return plain.Clip(printable(strings.Join(strings.Fields(d.scrub(title)), " ")), maxTitleBytes)
 }
 
 func (d *draft) summary(title string) string {

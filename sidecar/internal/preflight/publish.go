@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	"loopllm/sidecar/internal/audit"
-	"loopllm/sidecar/internal/memory"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/receipt"
 )
 
@@ -45,7 +45,7 @@ func (p publisher) text(text string) string { return escaped(p.scrub(text)) }
 
 // code is a span whose fence is longer than any run of backticks inside it.
 func (p publisher) code(text string) string {
-	text = strings.Join(strings.Fields(memory.Clip(p.scrub(text), maxMessageBytes)), " ")
+	text = strings.Join(strings.Fields(plain.Clip(p.scrub(text), maxMessageBytes)), " ")
 	fence := "`"
 	for strings.Contains(text, fence) {
 		fence += "`"
@@ -58,7 +58,7 @@ func (p publisher) code(text string) string {
 
 // prose keeps a commit message's lines and code spans, and nothing else of Markdown but its lists.
 func (p publisher) prose(text string, limit int) string {
-	lines := strings.Split(memory.Clip(p.scrub(strings.ReplaceAll(text, "\r", "")), limit), "\n")
+	lines := strings.Split(plain.Clip(p.scrub(strings.ReplaceAll(text, "\r", "")), limit), "\n")
 	for i, line := range lines {
 		pieces := strings.Split(line, "`")
 		lines[i] = ""

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	schema "loopllm/shared-schema"
-	"loopllm/sidecar/internal/memory"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/secret"
 )
 
@@ -45,7 +45,7 @@ func (r *review) redact(report *schema.PullReview) {
 	hide := r.redactor(r.givenText())
 	clean := func(texts ...*string) {
 		for _, text := range texts {
-			*text = memory.Clip(hide(*text), maxMessageBytes)
+			*text = plain.Clip(hide(*text), maxMessageBytes)
 		}
 	}
 	for i := range report.Fixes {

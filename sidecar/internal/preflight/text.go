@@ -9,7 +9,7 @@ import (
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/check"
-	"loopllm/sidecar/internal/memory"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/prtext"
 	"loopllm/sidecar/internal/verify"
 )
@@ -107,7 +107,7 @@ func text(ctx context.Context, r *review) (schema.ReviewSection, error) {
 
 func (f *findings) judgeSubject(what, subject string, learned habits, willBeSquashed bool) {
 	const longest = 100
-	said := fmt.Sprintf("The %s %q", what, memory.Clip(subject, 80))
+	said := fmt.Sprintf("The %s %q", what, plain.Clip(subject, 80))
 	switch form := schema.ReviewWarning; {
 	case prtext.IsUnfinished(subject):
 		f.add(form, "unfinished_"+what, "", said+" is marked as unfinished.", "Squash or reword the unfinished "+what+".")

@@ -10,7 +10,7 @@ import (
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/gauge"
-	"loopllm/sidecar/internal/memory"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/secret"
 	"loopllm/sidecar/internal/store"
 	"loopllm/sidecar/internal/workspace"
@@ -36,7 +36,7 @@ func StartElicitation(ctx context.Context, ws *workspace.Workspace, text string,
 		return Session{}, err
 	}
 	session := store.Elicitation{
-		ID: fmt.Sprintf("%012x", rand.Uint64()>>16), Root: ws.Root, Prompt: text, LoggedAs: memory.Clip(text, loggedBytes), TaskType: scored.TaskType,
+		ID: fmt.Sprintf("%012x", rand.Uint64()>>16), Root: ws.Root, Prompt: text, LoggedAs: plain.Clip(text, loggedBytes), TaskType: scored.TaskType,
 	}
 	if session.Pending, err = draw(ctx, ws.Store, scored.Questions, most, defaultAsked); err != nil {
 		return Session{}, err

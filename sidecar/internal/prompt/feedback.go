@@ -8,7 +8,7 @@ import (
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/gauge"
-	"loopllm/sidecar/internal/memory"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/secret"
 	"loopllm/sidecar/internal/store"
 )
@@ -32,7 +32,7 @@ func Rate(ctx context.Context, db *store.Store, args schema.FeedbackArgs) (schem
 	}
 	result := schema.Feedback{
 		Recorded: true, Status: "ok", Rating: args.Rating, NormalizedScore: float64(args.Rating) / bestRating, Model: "any",
-		Comment: memory.Clip(secret.Redact(args.Comment), loggedBytes),
+		Comment: plain.Clip(secret.Redact(args.Comment), loggedBytes),
 	}
 	err := db.RatePrompt(ctx, args.PromptID, func(rated *schema.LoggedPrompt, learned *schema.LearnedWeights) schema.LearnedWeights {
 		rated.Rating, rated.Comment, rated.TaskType = args.Rating, result.Comment, cmp.Or(label(args.TaskType), rated.TaskType)

@@ -14,6 +14,7 @@ import (
 	"loopllm/sidecar/internal/check"
 	"loopllm/sidecar/internal/gauge"
 	"loopllm/sidecar/internal/memory"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/store"
 	"loopllm/sidecar/internal/workspace"
 )
@@ -73,7 +74,7 @@ func History(ctx context.Context, db *store.Store, args schema.HistoryArgs) (sch
 	entries := make([]schema.HistoryEntry, len(prompts))
 	for i, each := range prompts {
 		entries[i] = schema.HistoryEntry{
-			ID: each.PromptID, Timestamp: each.Timestamp, PromptPreview: memory.Clip(strings.Join(strings.Fields(each.Text), " "), previewBytes),
+			ID: each.PromptID, Timestamp: each.Timestamp, PromptPreview: plain.Clip(strings.Join(strings.Fields(each.Text), " "), previewBytes),
 			Gauge: each.Gauge, Grade: each.Grade, Score: each.QualityScore, TaskType: each.TaskType, RouteChosen: each.Route,
 			SessionContext: each.SessionContext, Dimensions: each.Dimensions, Rating: each.Rating,
 		}

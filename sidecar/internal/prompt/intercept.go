@@ -8,6 +8,7 @@ import (
 	"loopllm/sidecar/internal/gauge"
 	"loopllm/sidecar/internal/loop"
 	"loopllm/sidecar/internal/memory"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/workspace"
 )
 
@@ -33,7 +34,7 @@ func Intercept(ctx context.Context, ws *workspace.Workspace, args schema.Interce
 	if result.PriorKnowledge, err = loop.Suggest(ctx, ws, schema.SuggestConfigArgs{TaskType: scored.TaskType}); err != nil {
 		return result, err
 	}
-	if err := flagEpisode(ctx, ws, &result, memory.Clip(text, loggedBytes), serves); err != nil {
+	if err := flagEpisode(ctx, ws, &result, plain.Clip(text, loggedBytes), serves); err != nil {
 		return result, err
 	}
 	if scored.PromptID, err = log(ctx, ws.Store, text, args.SessionContext, scored); err != nil {

@@ -12,7 +12,7 @@ import (
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/gauge"
-	"loopllm/sidecar/internal/memory"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/secret"
 	"loopllm/sidecar/internal/store"
 	"loopllm/sidecar/internal/workspace"
@@ -41,7 +41,7 @@ func admit(text string) (string, error) {
 
 // label is a short text of the caller's, fit to be stored.
 func label(text string) string {
-	return memory.Clip(secret.Redact(strings.TrimSpace(text)), labelBytes)
+	return plain.Clip(secret.Redact(strings.TrimSpace(text)), labelBytes)
 }
 
 // Score gauges a prompt with the project's learned weights, and logs nothing.
@@ -85,7 +85,7 @@ func log(ctx context.Context, db *store.Store, admitted, sessionContext string, 
 func entry(admitted, sessionContext string, scored schema.PromptScore, at string) schema.LoggedPrompt {
 	return schema.LoggedPrompt{
 		PromptScore: scored, Timestamp: at,
-		Text: memory.Clip(admitted, loggedBytes), SessionContext: cmp.Or(label(sessionContext), defaultContext),
+		Text: plain.Clip(admitted, loggedBytes), SessionContext: cmp.Or(label(sessionContext), defaultContext),
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	schema "loopllm/shared-schema"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/secret"
 )
 
@@ -73,8 +74,5 @@ func WithoutPaths(text, root string, keep func(path string) bool) string {
 
 func publishable(text, root string, limit int) string {
 	text = WithoutPaths(secret.Redact(text), root, func(path string) bool { return path == "/dev/null" })
-	if len(text) > limit {
-		text = text[:limit] + "…"
-	}
-	return strings.ToValidUTF8(text, "")
+	return plain.Clip(strings.ToValidUTF8(text, ""), limit)
 }

@@ -11,6 +11,7 @@ import (
 
 	"loopllm/sidecar/internal/dag"
 	"loopllm/sidecar/internal/memory"
+	"loopllm/sidecar/internal/plain"
 )
 
 const (
@@ -132,7 +133,7 @@ func readTask(raw json.RawMessage, number int) (Task, error) {
 		return task, errors.New("it has more dependencies than there are tasks")
 	}
 	for _, need := range needs {
-		task.Dependencies = append(task.Dependencies, memory.Clip(string(need), titleBytes))
+		task.Dependencies = append(task.Dependencies, plain.Clip(string(need), titleBytes))
 	}
 	return task, nil
 }

@@ -11,6 +11,7 @@ import (
 	"loopllm/sidecar/internal/llm"
 	"loopllm/sidecar/internal/loop"
 	"loopllm/sidecar/internal/memory"
+	"loopllm/sidecar/internal/plain"
 )
 
 const (
@@ -36,7 +37,7 @@ func newBrief(spec schema.TaskSpec, args schema.RefineArgs) (brief, error) {
 		request: spec.RefinedPrompt, maxWords: min(evaluate.MostWords, *cmp.Or(args.MaxWords, new(evaluate.MostWords))),
 		iterations: *cmp.Or(args.MaxIterations, new(usualIterations)),
 		loop: schema.LoopStartArgs{
-			Goal: memory.Clip(spec.RefinedPrompt, goalBytes), TaskType: spec.TaskType, QualityThreshold: args.QualityThreshold,
+			Goal: plain.Clip(spec.RefinedPrompt, goalBytes), TaskType: spec.TaskType, QualityThreshold: args.QualityThreshold,
 			EvaluatorType:    cmp.Or(args.EvaluatorType, schema.EvaluatorLength),
 			RequiredPatterns: args.RequiredPatterns, RequiredFields: args.RequiredFields,
 		},

@@ -13,7 +13,7 @@ import (
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/loop"
-	"loopllm/sidecar/internal/memory"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/secret"
 	"loopllm/sidecar/internal/store"
 	"loopllm/sidecar/internal/verify"
@@ -43,7 +43,7 @@ func (m Models) newTask(title, description string) *schema.PipelineTask {
 	return &schema.PipelineTask{
 		TaskOutline: schema.TaskOutline{
 			ID: fmt.Sprintf("%012x", rand.Uint64()>>16), State: schema.PipelinePending, Dependencies: []string{},
-			Title: memory.Clip(strings.Join(strings.Fields(title), " "), titleBytes), Description: description,
+			Title: plain.Clip(strings.Join(strings.Fields(title), " "), titleBytes), Description: description,
 		},
 		DryRun: m.IsDryRun(), CreatedAt: now, UpdatedAt: now,
 	}

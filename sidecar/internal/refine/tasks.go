@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	schema "loopllm/shared-schema"
-	"loopllm/sidecar/internal/memory"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/prompt"
 	"loopllm/sidecar/internal/verify"
 	"loopllm/sidecar/internal/workspace"
@@ -73,7 +73,7 @@ func outlines(tasks []*schema.PipelineTask) (all []schema.TaskOutline) {
 }
 
 func shortened(task schema.TaskOutline) schema.TaskOutline {
-	task.Description = memory.Clip(task.Description, listedBytes)
+	task.Description = plain.Clip(task.Description, listedBytes)
 	return task
 }
 

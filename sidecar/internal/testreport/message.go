@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"strings"
 	"unicode"
+
+	"loopllm/sidecar/internal/plain"
 )
 
 const (
@@ -16,11 +18,8 @@ const (
 func Message(text string) string {
 	text = strings.TrimSpace(text)
 	// Codes can outweigh the text, so more is cleaned than is kept.
-	plain := stripEscapes(nil, []byte(text[:min(len(text), 16*maxMessageBytes)]))
-	text = strings.TrimSpace(strings.Map(dropControl, string(plain)))
-	if len(text) > maxMessageBytes {
-		return strings.ToValidUTF8(text[:maxMessageBytes-len("…")], "") + "…"
-	}
+	bare := stripEscapes(nil, []byte(text[:min(len(text), 16*maxMessageBytes)]))
+	text = plain.Clip(strings.TrimSpace(strings.Map(dropControl, string(bare))), maxMessageBytes)
 	return strings.Clone(text)
 }
 

@@ -11,7 +11,7 @@ import (
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/forge"
 	"loopllm/sidecar/internal/gauge"
-	"loopllm/sidecar/internal/memory"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/prompt"
 	"loopllm/sidecar/internal/workspace"
 )
@@ -83,7 +83,7 @@ func (s *survey) candidates(weights schema.Dimensions) (all []candidate) {
 			continue
 		}
 		each := candidate{
-			Issue: issue, quality: gauge.Score(memory.Clip(gaugedText(issue.Item), gaugedBytes), weights, nil).QualityScore,
+			Issue: issue, quality: gauge.Score(plain.Clip(gaugedText(issue.Item), gaugedBytes), weights, nil).QualityScore,
 			own: slices.ContainsFunc(issue.Assignees, s.isViewer), invited: hasLabel(issue.Item, "goodfirstissue helpwanted ready accepted confirmed upforgrabs"),
 		}
 		if each.own || each.quality >= workable {

@@ -8,6 +8,7 @@ import (
 
 	"loopllm/sidecar/internal/forge"
 	"loopllm/sidecar/internal/memory"
+	"loopllm/sidecar/internal/plain"
 )
 
 const (
@@ -30,7 +31,7 @@ type wording struct{ title, text []string }
 
 func wordingOf(item forge.Item) wording {
 	title := tag().ReplaceAllString(item.Title, " ")
-	return wording{memory.Subject(title, titleTerms), memory.Subject(title+"\n"+substance(memory.Clip(item.Body, textBytes)), textTerms)}
+	return wording{memory.Subject(title, titleTerms), memory.Subject(title+"\n"+substance(plain.Clip(item.Body, textBytes)), textTerms)}
 }
 
 // similarities scores each other item against one, from 0 to 1. A term that

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"loopllm/sidecar/internal/loop"
-	"loopllm/sidecar/internal/memory"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/secret"
 	"loopllm/sidecar/internal/store"
 	"loopllm/sidecar/internal/verify"
@@ -66,7 +66,7 @@ func (v visit) prompt(ctx context.Context) (Reply, error) {
 }
 
 func goalOf(prompt string) string {
-	return memory.Clip(strings.TrimSpace(secret.Redact(memory.Clip(prompt, 8*keptGoalBytes))), keptGoalBytes)
+	return plain.Clip(strings.TrimSpace(secret.Redact(plain.Clip(prompt, 8*keptGoalBytes))), keptGoalBytes)
 }
 
 func (v visit) release(ctx context.Context, loopID string) error {

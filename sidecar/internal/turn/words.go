@@ -4,10 +4,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	schema "loopllm/shared-schema"
-	"loopllm/sidecar/internal/memory"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/secret"
 	"loopllm/sidecar/internal/verify"
 )
@@ -132,9 +131,4 @@ func place(file string, line int) string {
 }
 
 // oneLine keeps a test's output from faking a line of ours, or moving the host's cursor.
-func oneLine(text string) string {
-	words := strings.FieldsFunc(secret.Redact(text), func(r rune) bool {
-		return unicode.IsSpace(r) || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
-	})
-	return memory.Clip(strings.Join(words, " "), lineBytes)
-}
+func oneLine(text string) string { return plain.Line(secret.Redact(text), lineBytes) }
