@@ -56,7 +56,9 @@ func (s *shelf) add(ctx context.Context, envelopes ...receipt.Envelope) {
 			file(s.byPatch, opened.Patches.Last, opened)
 		}
 	}
-	newestFirst := func(a, b receipt.Opened) int { return cmp.Or(cmp.Compare(b.At, a.At), cmp.Compare(a.Envelope, b.Envelope)) }
+	newestFirst := func(a, b receipt.Opened) int {
+		return cmp.Or(cmp.Compare(b.At, a.At), cmp.Compare(a.Envelope, b.Envelope))
+	}
 	for key := range grown {
 		slices.SortFunc(s.byTree[key], newestFirst)
 		slices.SortFunc(s.byPatch[key], newestFirst)

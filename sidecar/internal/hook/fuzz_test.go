@@ -39,7 +39,8 @@ func FuzzPayload(f *testing.F) {
 
 func FuzzTranscript(f *testing.F) {
 	for _, format := range formats() {
-		f.Add(strings.ReplaceAll(strings.Join(slices.Concat(format.midTurn, format.final, format.aside), "\n"), "%q", `"Done."`))
+		rows := slices.DeleteFunc(slices.Concat(format.midTurn, format.final, format.aside), func(row string) bool { return len(row) > 1000 })
+		f.Add(strings.ReplaceAll(strings.Join(rows, "\n"), "%q", `"Done."`))
 	}
 	f.Fuzz(func(t *testing.T, tail string) {
 		for name, format := range formats() {

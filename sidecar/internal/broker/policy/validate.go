@@ -57,6 +57,9 @@ func checkGlob(pattern string) error {
 	if err := CheckPath(pattern); err != nil {
 		return err
 	}
+	if pattern != strings.TrimSpace(pattern) {
+		return errors.New("starts or ends with a space; remove it, or write ? for one in a name")
+	}
 	if folded := Fold(pattern); strings.ContainsAny(folded, `[]{}\`) || strings.HasPrefix(folded, "!") {
 		return errors.New("may use only *, ? and **; write ? for a bracket in a name")
 	}
