@@ -46,8 +46,9 @@ type Interceptor func(http.ResponseWriter, *http.Request) bool
 // New starts a server that ends with the test.
 func New(t testing.TB, items ...Item) *Server {
 	s := &Server{items: items, pageSize: 100}
-	s.http = httptest.NewServer(s.routes())
-	s.URL = s.http.URL
+	s.http = httptest.NewUnstartedServer(s.routes())
+	s.URL = "http://" + s.http.Listener.Addr().String() // before any handler can read it
+	s.http.Start()
 	t.Cleanup(s.Close)
 	return s
 }
