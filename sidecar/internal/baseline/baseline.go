@@ -41,7 +41,7 @@ func (id testID) String() string { return id.suite + "\x00" + id.name }
 type outcomes map[testID]testreport.Outcome
 
 func outcomesOf(run check.Outcome) outcomes {
-	ended := outcomes{}
+	ended := make(outcomes, len(run.Evidence.Report.Tests))
 	for _, test := range run.Evidence.Report.Tests {
 		if id := idOf(test); ended[id] != testreport.Failed && (ended[id] == "" || test.Outcome != testreport.Skipped) {
 			ended[id] = test.Outcome
@@ -51,7 +51,8 @@ func outcomesOf(run check.Outcome) outcomes {
 }
 
 func (o outcomes) executed(test testreport.Test) bool {
-	return o[idOf(test)] == testreport.Passed || o[idOf(test)] == testreport.Failed
+	ended := o[idOf(test)]
+	return ended == testreport.Passed || ended == testreport.Failed
 }
 
 func (o outcomes) failed(test testreport.Test) bool { return o[idOf(test)] == testreport.Failed }
@@ -60,12 +61,17 @@ func (o outcomes) passed(test testreport.Test) bool { return o[idOf(test)] == te
 
 func (o outcomes) skipped(test testreport.Test) bool { return o[idOf(test)] == testreport.Skipped }
 
-func where(tests []testreport.Test, keep func(testreport.Test) bool) []testreport.Test {
-	return without(tests, func(test testreport.Test) bool { return !keep(test) })
+func where(tests []testreport.Test, keep func(testreport.Test) bool) (kept []testreport.Test) {
+	for _, test := range tests {
+		if keep(test) {
+			kept = append(kept, test)
+		}
+	}
+	return kept
 }
 
 func without(tests []testreport.Test, drop func(testreport.Test) bool) []testreport.Test {
-	return slices.DeleteFunc(slices.Clone(tests), drop)
+	return where(tests, func(test testreport.Test) bool { return !drop(test) })
 }
 
 func failing(run check.Outcome) []testreport.Test {
@@ -73,7 +79,7 @@ func failing(run check.Outcome) []testreport.Test {
 }
 
 func executed(run check.Outcome) []testreport.Test {
-	return without(run.Evidence.Report.Tests, func(test testreport.Test) bool { return test.Outcome == testreport.Skipped })
+	return slices.DeleteFunc(slices.Clone(run.Evidence.Report.Tests), func(test testreport.Test) bool { return test.Outcome == testreport.Skipped })
 }
 
 // whole reports a run in which every test that exists had its turn.

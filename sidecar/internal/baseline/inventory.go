@@ -33,7 +33,12 @@ func InventoryOf(run check.Outcome) (Inventory, bool) {
 	return inventory, whole(run) && len(inventory) > 0
 }
 
-func (i Inventory) tests() (tests []testreport.Test) {
+func (i Inventory) tests() []testreport.Test {
+	count := 0
+	for _, group := range i {
+		count += len(group.Failed) + len(group.Passed)
+	}
+	tests := make([]testreport.Test, 0, count)
 	for _, group := range i {
 		for _, name := range group.Failed {
 			tests = append(tests, testreport.Test{Suite: group.Suite, File: group.File, Name: name, Outcome: testreport.Failed})
@@ -102,6 +107,10 @@ func (s Silence) Examine(ctx context.Context, now check.Outcome) ([]schema.Findi
 // gone allows for a suite that has been renamed, and for passing tests whose names change by themselves.
 func (s Silence) gone(now check.Outcome) []testreport.Test {
 	earlier, after := s.Earlier.tests(), outcomesOf(now)
+	absent := without(earlier, after.executed)
+	if len(absent) == 0 {
+		return nil
+	}
 	growth, moved := map[string]int{}, map[string]bool{}
 	for _, test := range earlier {
 		growth[test.Suite]--
@@ -113,7 +122,7 @@ func (s Silence) gone(now check.Outcome) []testreport.Test {
 	for _, test := range executed(now) {
 		growth[test.Suite]++
 	}
-	return testreport.Leaves(where(without(earlier, after.executed), func(test testreport.Test) bool {
+	return testreport.Leaves(where(absent, func(test testreport.Test) bool {
 		return after.skipped(test) || !moved[test.Name] && (test.Outcome == testreport.Failed || growth[test.Suite] < 0)
 	}))
 }

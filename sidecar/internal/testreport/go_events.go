@@ -2,10 +2,12 @@ package testreport
 
 import (
 	"cmp"
-	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // maxOpenPackages is far above the number that the go command runs at once.
@@ -28,6 +30,7 @@ func (e *goEvent) readable() []byte {
 // goEvents reads `go test -json`, where packages and parallel tests interleave.
 type goEvents struct {
 	tally
+	lenient    json.Options
 	recognised bool
 	open       map[string]*goEventPackage
 	builds     map[string]*excerpt
@@ -40,7 +43,10 @@ type goEventPackage struct {
 }
 
 func newGoEvents(spent *budget) *goEvents {
-	return &goEvents{tally: tally{spent: spent}, open: map[string]*goEventPackage{}, builds: map[string]*excerpt{}}
+	return &goEvents{
+		tally: tally{spent: spent}, open: map[string]*goEventPackage{}, builds: map[string]*excerpt{},
+		lenient: json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)),
+	}
 }
 
 // read has nothing to do: a stream offers each line to readEvent first, and
@@ -52,7 +58,8 @@ func (g *goEvents) readEvent(line string) (*goEvent, bool) {
 		return nil, false
 	}
 	event := &goEvent{}
-	if json.Unmarshal([]byte(line), event) != nil || !g.isEvent(event) {
+	// This decoder is nearly three times as quick as encoding/json, and each test has four events.
+	if json.Unmarshal([]byte(line), event, g.lenient) != nil || !g.isEvent(event) {
 		return nil, false
 	}
 	g.recognised = true
