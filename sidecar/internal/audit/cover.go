@@ -11,9 +11,9 @@ import (
 	"loopllm/sidecar/internal/receipt"
 )
 
-// maxRebasedTips is how many of the newest commits are compared whole with rebased
-// branches. Each costs a diff of the whole branch.
-const maxRebasedTips = 50
+// rebasedTips is how many of a branch's newest commits are compared whole with rebased
+// branches. Each costs a diff of the whole branch, so one of over 200 commits gets fewer.
+func rebasedTips(commits int) int { return min(50, 1+10_000/commits) }
 
 // coverer works out how each commit of a span is covered.
 type coverer struct {
@@ -137,7 +137,7 @@ func (c *coverer) coverRebased(ctx context.Context, forks []git.Commit) error {
 			last[i] = git.Pair{From: c.span.commit(commit.Parents[0]).StoredTree, To: commit.StoredTree}
 			pairs = append(pairs, last[i])
 		}
-		if forks[i].ID != "" && i < maxRebasedTips && c.span.since != "" {
+		if forks[i].ID != "" && i < rebasedTips(len(c.rows)) && c.span.since != "" {
 			branch[i] = git.Pair{From: forks[i].StoredTree, To: commit.StoredTree}
 			pairs = append(pairs, branch[i])
 		}

@@ -14,20 +14,22 @@ type Pair struct{ From, To string }
 
 // diffPairs diffs every pair in one process, and gives each line to the reader with its pair.
 func (o *Objects) diffPairs(ctx context.Context, pairs []Pair, format []string, read func(pair Pair, line string)) error {
-	headings, input := map[string]Pair{}, ""
+	headings := map[string]Pair{}
+	var input strings.Builder
 	for _, pair := range pairs {
 		if heading := pair.From + " " + pair.To + "\n"; headings[heading] != pair {
-			headings[heading], input = pair, input+heading
+			headings[heading] = pair
+			input.WriteString(heading)
 		}
 	}
-	if input == "" {
+	if input.Len() == 0 {
 		return nil
 	}
 	args := append(append([]string{"diff-tree", "--stdin", "-r", "--no-renames", "--ignore-submodules=none"}, format...), "--", ":(exclude)"+AuditFile)
 	// The same bytes on every machine.
 	git := o.git.withSettings("core.quotePath=true", "diff.suppressBlankEmpty=false", "diff.indentHeuristic=true")
 	var current Pair
-	return git.each(ctx, input, '\n', func(line []byte) {
+	return git.each(ctx, input.String(), '\n', func(line []byte) {
 		if pair, starts := headings[string(line)]; starts {
 			current = pair
 		} else {
