@@ -17,14 +17,10 @@ import (
 	"loopllm/sidecar/internal/workspace"
 )
 
-// Branch says where the working tree stands against a base, by default the default branch.
+// Branch says where a snapshot of the working tree stands against a base, by default the default branch.
 // It reads no diff, so it has no Size.
-func Branch(ctx context.Context, ws *workspace.Workspace, base string) (schema.BranchState, error) {
+func Branch(ctx context.Context, ws *workspace.Workspace, base, tree string) (schema.BranchState, error) {
 	from, err := findFork(ctx, ws, base)
-	if err != nil {
-		return schema.BranchState{}, err
-	}
-	tree, err := verify.Tree(ctx, ws)
 	if err != nil {
 		return schema.BranchState{}, err
 	}

@@ -150,7 +150,11 @@ func TestBranchFindsConflictsWithoutWritingToTheRepository(t *testing.T) {
 	before := gitFolder(t, b)
 	section := b.section("branch")
 	want(t, section, schema.ReviewFail, "conflict", "behind", "uncommitted")
-	state, err := preflight.Branch(t.Context(), b.ws, "")
+	tree, err := verify.Tree(t.Context(), b.ws)
+	if err != nil {
+		t.Fatal(err)
+	}
+	state, err := preflight.Branch(t.Context(), b.ws, "", tree)
 	if err != nil || state.Name != "work" || state.Ahead != 1 || state.Behind != 1 || !slices.Equal(state.Conflicts, []string{"a b.txt"}) ||
 		!slices.Equal(state.Uncommitted, []string{"a b.txt", "new.txt"}) || section.Branch.Size.Files != 3 {
 		t.Errorf("got %+v, %v and %s", state, err, asJSON(section))

@@ -26,20 +26,23 @@ func (a *agenda) workingTree(ctx context.Context, ws *workspace.Workspace) (here
 	if skip(&a.ForgeState, "the last verdict; this branch", ws.NeedRepo()) {
 		return here
 	}
-	var err error
-	if here.BranchState, err = preflight.Branch(ctx, ws, ""); err == nil {
+	tree, err := verify.Tree(ctx, ws)
+	if skip(&a.ForgeState, "the last verdict; this branch", err) {
+		return here
+	}
+	if here.BranchState, err = preflight.Branch(ctx, ws, "", tree); err == nil {
 		here.head, err = ws.Repo.Head(ctx)
 	}
 	if skip(&a.ForgeState, "this branch", err) {
 		here = checkout{}
 	}
 	hasWork := err != nil || here.Ahead > 0 || len(here.Uncommitted) > 0
-	skip(&a.ForgeState, "the last verdict", a.verdict(ctx, ws, hasWork))
+	skip(&a.ForgeState, "the last verdict", a.verdict(ctx, ws, tree, hasWork))
 	return here
 }
 
-func (a *agenda) verdict(ctx context.Context, ws *workspace.Workspace, hasWork bool) error {
-	status, err := verify.Status(ctx, ws)
+func (a *agenda) verdict(ctx context.Context, ws *workspace.Workspace, tree string, hasWork bool) error {
+	status, err := verify.StatusAt(ctx, ws, tree)
 	if err != nil {
 		return err
 	}

@@ -13,6 +13,18 @@ const maxChangedListed = 100
 
 // Status says whether the last verdict still describes the tree. It runs no check.
 func Status(ctx context.Context, ws *workspace.Workspace) (schema.StatusReport, error) {
+	if err := ws.NeedRepo(); err != nil {
+		return schema.StatusReport{}, err
+	}
+	now, err := Tree(ctx, ws)
+	if err != nil {
+		return schema.StatusReport{}, err
+	}
+	return StatusAt(ctx, ws, now)
+}
+
+// StatusAt is Status for a caller that has just taken a snapshot.
+func StatusAt(ctx context.Context, ws *workspace.Workspace, now string) (schema.StatusReport, error) {
 	policy, err := ReadPolicy(ctx, ws.Place)
 	if err != nil {
 		return schema.StatusReport{}, err
@@ -21,14 +33,10 @@ func Status(ctx context.Context, ws *workspace.Workspace) (schema.StatusReport, 
 	if err != nil {
 		return schema.StatusReport{}, err
 	}
-	now, err := tree.snapshot(ctx)
-	if err != nil {
-		return schema.StatusReport{}, err
-	}
-	report, err := StatusOn(ctx, ws, policy, now.Tree)
-	if last := report.Verdict; last != nil && last.Tree != now.Tree {
+	report, err := StatusOn(ctx, ws, policy, now)
+	if last := report.Verdict; last != nil && last.Tree != now {
 		// The old tree may be gone, as after a new clone. It is stale all the same.
-		if changed, err := tree.objects.Diff(ctx, last.Tree, now.Tree); err == nil {
+		if changed, err := tree.objects.Diff(ctx, last.Tree, now); err == nil {
 			report.Changed = paths(changed[:min(len(changed), maxChangedListed)])
 			report.Summary = fmt.Sprintf("The last verdict (%s) is stale: %s changed.", last.Status, Some(paths(changed)))
 		}
