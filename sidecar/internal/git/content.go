@@ -24,7 +24,7 @@ type Edit struct {
 
 // Edits reads the files that differ between two commits or trees, pairing those that moved.
 func (o *Objects) Edits(ctx context.Context, from, to string) ([]Edit, error) {
-	records, err := o.git.records(ctx, "diff-tree", "-r", "-z", "--raw", "-M", "--ignore-submodules=none", from, to, "--")
+	records, err := o.withoutIndex().records(ctx, "diff-tree", "-r", "-z", "--raw", "-M", "--ignore-submodules=none", from, to, "--")
 	if err != nil {
 		return nil, err
 	}

@@ -60,7 +60,7 @@ func (o *Objects) Diff(ctx context.Context, from, to string) ([]Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	records, err := o.git.records(ctx, "diff-tree", "-r", "-z", "--raw", "--no-renames", "--ignore-submodules=none", from, to, "--")
+	records, err := o.withoutIndex().records(ctx, "diff-tree", "-r", "-z", "--raw", "--no-renames", "--ignore-submodules=none", from, to, "--")
 	var changes []Change
 	for i := 0; i+1 < len(records); i += 2 {
 		// ":oldmode newmode oldid newid status", then the path.
@@ -74,6 +74,12 @@ func (o *Objects) Diff(ctx context.Context, from, to string) ([]Change, error) {
 		}
 	}
 	return changes, err
+}
+
+// withoutIndex is for a list of what differs between trees. git would read the index first,
+// which takes longer than the rest in a large repository.
+func (o *Objects) withoutIndex() client {
+	return o.git.withEnv("GIT_INDEX_FILE=" + filepath.Join(o.dir, "no-index"))
 }
 
 // TreeOf resolves a commit or tree to a tree.

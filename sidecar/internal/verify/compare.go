@@ -1,7 +1,6 @@
 package verify
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -43,9 +42,8 @@ func (c comparison) edited(test testreport.Test) bool {
 }
 
 // compare reads the edits against the branch's base, then against a loop's start and earlier work.
-func (v *verification) compare(ctx context.Context, change change, tree string) ([]comparison, error) {
-	// With no merge-base, as in a shallow clone, uncommitted work can still be judged.
-	bases := []string{cmp.Or(change.base.commit, change.base.head)}
+func (v *verification) compare(ctx context.Context, change change, branch string, branchEdits func() ([]syntax.Edit, error), tree string) ([]comparison, error) {
+	bases := []string{branch}
 	if start := v.request.Start; start != nil && len(change.own) > 0 {
 		bases = append(bases, start.Tree)
 	}
@@ -56,10 +54,13 @@ func (v *verification) compare(ctx context.Context, change change, tree string) 
 		}
 		next := comparison{base: base, mixed: i == 0 && v.request.Start != nil}
 		var err error
-		if len(change.files) > 0 {
-			if next.edits, err = v.edits(ctx, base, tree); err != nil {
-				return nil, err
-			}
+		if i > 0 {
+			next.edits, err = v.edits(ctx, base, tree)
+		} else if len(change.files) > 0 {
+			next.edits, err = branchEdits()
+		}
+		if err != nil {
+			return nil, err
 		}
 		next.edits = slices.DeleteFunc(next.edits, func(edit syntax.Edit) bool { return i > 0 && !change.own[edit.Path] && !change.own[edit.OldPath] })
 		if len(comparisons) > 0 && slices.EqualFunc(next.edits, comparisons[0].edits, sameEdit) {
@@ -124,7 +125,7 @@ func (v *verification) inspect(ctx context.Context, plan plan) ([]schema.Finding
 			return files
 		},
 		Ignored: sync.OnceValue(func() []string {
-			ignored, err := v.ws.Repo.Ignored(ctx)
+			ignored, err := plan.ignored()
 			v.ignored, failure = ignored, errors.Join(failure, err)
 			return ignored
 		}),

@@ -51,7 +51,8 @@ func (v *verification) judge(ctx context.Context, gathered evidence) (schema.Ver
 	}
 	v.limitToSubset(&verdict)
 	verdict.Score = score(verdict)
-	return verdict, nil
+	v.facts, err = gathered.plan.provenance.facts(verdict.Status)
+	return verdict, err
 }
 
 // conclude expects the gravest finding first.

@@ -1,9 +1,11 @@
 package verify
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"slices"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -11,6 +13,7 @@ import (
 	"loopllm/sidecar/internal/check"
 	"loopllm/sidecar/internal/git"
 	"loopllm/sidecar/internal/store"
+	"loopllm/sidecar/internal/syntax"
 )
 
 // plan is a snapshot and the checks that it calls for.
@@ -19,6 +22,9 @@ type plan struct {
 	change               change
 	comparisons          []comparison
 	affected, unaffected []schema.Check
+	provenance           *provenance
+	// ignored lists the files that git ignores, once the checks have run.
+	ignored func() ([]string, error)
 }
 
 // evidence is a run and the plan that it followed.
@@ -40,14 +46,23 @@ func (v *verification) survey(ctx context.Context) (plan, error) {
 }
 
 func (v *verification) planFor(ctx context.Context, base base, taken snapshot) (plan, error) {
+	// With no merge-base, as in a shallow clone, uncommitted work can still be judged.
+	from := cmp.Or(base.commit, base.head)
+	branchEdits := ahead(func() ([]syntax.Edit, error) {
+		if from == "" {
+			return nil, nil
+		}
+		return v.edits(ctx, from, taken.Tree)
+	})
 	change, err := v.findChange(ctx, base, taken.Tree)
 	if err != nil {
 		return plan{}, err
 	}
-	next := plan{snapshot: taken, change: change}
-	if next.comparisons, err = v.compare(ctx, change, taken.Tree); err != nil {
+	next := plan{snapshot: taken, change: change, ignored: v.listIgnored(ctx)}
+	if next.comparisons, err = v.compare(ctx, change, from, branchEdits, taken.Tree); err != nil {
 		return plan{}, err
 	}
+	next.provenance = v.identify(ctx, base, taken.Tree)
 	if len(v.request.Only) > 0 {
 		return v.selectNamed(next), nil
 	}
@@ -61,6 +76,10 @@ func (v *verification) planFor(ctx context.Context, base base, taken snapshot) (
 		next.affected, next.unaffected = check.Select(v.policy.Checks, detected, change.scope())
 	}
 	return v.keepRedChecks(ctx, next), nil
+}
+
+func (v *verification) listIgnored(ctx context.Context) func() ([]string, error) {
+	return sync.OnceValues(func() ([]string, error) { return v.ws.Repo.Ignored(ctx) })
 }
 
 // rememberedVerdicts is how far back a failure keeps its check running: two full loops.

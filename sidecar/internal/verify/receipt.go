@@ -25,19 +25,13 @@ func (v *verification) record(ctx context.Context, verdict schema.Verdict) error
 	if err != nil {
 		return err
 	}
-	facts := schema.Receipt{
-		Goal: v.request.Goal, Host: cmp.Or(v.request.Host, "cli"), PolicyDigest: v.policy.digest(), At: store.Timestamp(time.Now()),
-	}
+	facts := v.facts
+	facts.Goal, facts.Host, facts.PolicyDigest, facts.At = v.request.Goal, cmp.Or(v.request.Host, "cli"), v.policy.digest(), store.Timestamp(time.Now())
 	if v.request.Start != nil {
 		facts.StartTree = v.request.Start.Tree
 	}
 	if facts.FailedAttempts, err = v.ws.Store.FailedAttempts(ctx, v.series()); err != nil {
 		return err
-	}
-	if verdict.Base != "" {
-		if facts.BaseTree, facts.Patches, err = v.identify(ctx, verdict); err != nil {
-			return err
-		}
 	}
 	envelope, err := receipt.Sign(ctx, key, receipt.Describe(facts, verdict))
 	if err != nil {
@@ -54,32 +48,63 @@ func (v *verification) series() string {
 	return v.ws.Root
 }
 
-// identify returns the base's tree, and for a verified change its patches.
-func (v *verification) identify(ctx context.Context, verdict schema.Verdict) (string, schema.ReceiptPatches, error) {
-	var patches schema.ReceiptPatches
-	commits, err := v.ws.Repo.Log(ctx, 0, "--no-walk=unsorted", verdict.Base, cmp.Or(v.commit, "HEAD"))
+// provenance is what a receipt says of its change. It is read while the checks run.
+type provenance struct {
+	// ends are the base and the head.
+	ends    func() ([]git.Commit, error)
+	patches func() (schema.ReceiptPatches, error)
+}
+
+func (v *verification) identify(ctx context.Context, base base, tree string) *provenance {
+	if base.commit == "" || v.isSubset() {
+		return nil
+	}
+	ends := ahead(func() ([]git.Commit, error) {
+		return v.ws.Repo.Log(ctx, 0, "--no-walk=unsorted", base.commit, base.head)
+	})
+	return &provenance{ends: ends, patches: ahead(func() (schema.ReceiptPatches, error) {
+		commits, err := ends()
+		if err != nil {
+			return schema.ReceiptPatches{}, err
+		}
+		return v.patchIDs(ctx, commits[0], commits[len(commits)-1], tree)
+	})}
+}
+
+// facts gives the base's tree, and for a verified change its patches.
+func (p *provenance) facts(status schema.Status) (facts schema.Receipt, _ error) {
+	if p == nil {
+		return facts, nil
+	}
+	commits, err := p.ends()
 	if err != nil {
-		return "", patches, err
+		return facts, err
 	}
-	base, head := commits[0], commits[len(commits)-1]
-	if verdict.Status != schema.Verified || base.Tree == verdict.Tree {
-		return base.Tree, patches, nil
+	if facts.BaseTree = commits[0].Tree; status == schema.Verified {
+		facts.Patches, err = p.patches()
 	}
-	branch, last := git.Pair{From: base.StoredTree, To: verdict.Tree}, git.Pair{From: head.StoredTree, To: verdict.Tree}
-	if head.Tree == verdict.Tree && len(head.Parents) == 1 {
+	return facts, err
+}
+
+func (v *verification) patchIDs(ctx context.Context, base, head git.Commit, tree string) (none schema.ReceiptPatches, err error) {
+	if base.Tree == tree {
+		return none, nil
+	}
+	branch, last := git.Pair{From: base.StoredTree, To: tree}, git.Pair{From: head.StoredTree, To: tree}
+	if head.Tree == tree && len(head.Parents) == 1 {
 		if last.From, err = v.tree.objects.TreeOf(ctx, head.Parents[0]); err != nil {
-			return "", patches, err
+			return none, err
 		}
 	}
 	// Edits to tests were judged only against the base, so they cannot be vouched for alone.
 	if last != branch {
 		files, err := v.tree.objects.Diff(ctx, last.From, last.To)
 		if err != nil {
-			return "", patches, err
+			return none, err
 		} else if slices.ContainsFunc(files, func(file git.Change) bool { return !file.Added && syntax.MaySwayTests(file.Path) }) {
 			last = branch
 		}
 	}
 	ids, err := v.tree.objects.PatchIDs(ctx, []git.Pair{branch, last})
-	return base.Tree, schema.ReceiptPatches{Branch: ids[branch], Last: ids[last]}, err
+	return schema.ReceiptPatches{Branch: ids[branch], Last: ids[last]}, err
 }

@@ -66,3 +66,9 @@ func reused(run store.Run) store.Run {
 	}
 	return run
 }
+
+func allReused(outcomes []check.Outcome) bool {
+	return !slices.ContainsFunc(outcomes, func(each check.Outcome) bool {
+		return !each.Reused || each.Failed > 0 || each.Status != schema.CheckPassed
+	})
+}

@@ -27,9 +27,11 @@ func (v *verification) runUntilSettled(ctx context.Context, plan plan) (evidence
 		if outcomes, firsts, run.Findings, err = v.runChecks(ctx, plan); err != nil {
 			return evidence{}, err
 		}
-		if plan.snapshot.standIn != nil {
-			break // a commit cannot move
+		// A commit cannot move, and nor can a tree under checks that did not run.
+		if plan.snapshot.standIn != nil || attempt == 1 && allReused(outcomes) {
+			break
 		}
+		plan.ignored = ahead(v.listIgnored(ctx))
 		if after, moved, err = v.tree.settle(ctx, plan.snapshot, moved); err != nil {
 			return evidence{}, err
 		}

@@ -111,6 +111,8 @@ type verification struct {
 	ignored []string
 	// cameBack means that the caller was told "still running" before.
 	cameBack bool
+	// facts are the receipt's, as far as the judged plan gives them.
+	facts schema.Receipt
 	// following is the tree that an unattended run is on.
 	following atomic.Pointer[string]
 }

@@ -1,0 +1,10 @@
+package verify
+
+import "sync"
+
+// ahead starts work that only reads, and whose result is wanted later, if at all.
+func ahead[T any](work func() (T, error)) func() (T, error) {
+	result := sync.OnceValues(work)
+	go func() { _, _ = result() }() // whoever asks gets the error
+	return result
+}
