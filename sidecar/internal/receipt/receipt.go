@@ -2,21 +2,21 @@
 package receipt
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 
-	intoto "github.com/in-toto/attestation/go/v1"
 	"github.com/secure-systems-lab/go-securesystemslib/dsse"
-	"google.golang.org/protobuf/encoding/protojson"
-	"google.golang.org/protobuf/types/known/structpb"
 
 	schema "loopllm/shared-schema"
 )
 
-const payloadType = "application/vnd.in-toto+json"
+const (
+	payloadType   = "application/vnd.in-toto+json"
+	statementType = "https://in-toto.io/Statement/v1"
+	gitTree       = "gitTree"
+)
 
 // Envelope is a DSSE envelope as one line of JSON. A receipt has just one such spelling.
 type Envelope string
@@ -24,7 +24,10 @@ type Envelope string
 // Sign seals a receipt.
 func Sign(ctx context.Context, key Key, receipt schema.Receipt) (Envelope, error) {
 	receipt.Signer = key.Signer()
-	payload, err := statement(receipt)
+	payload, err := json.Marshal(statement{
+		Type: statementType, Subject: []subject{{Name: "tree", Digest: map[string]string{gitTree: receipt.Tree}}},
+		PredicateType: schema.ReceiptType, Predicate: receipt,
+	})
 	if err != nil {
 		return "", err
 	}
@@ -44,25 +47,17 @@ func spell(envelope dsse.Envelope) Envelope {
 	return Envelope(text)
 }
 
-func statement(receipt schema.Receipt) ([]byte, error) {
-	text, err := json.Marshal(receipt)
-	if err != nil {
-		return nil, err
-	}
-	var predicate structpb.Struct
-	if err := predicate.UnmarshalJSON(text); err != nil {
-		return nil, err
-	}
-	text, err = protojson.Marshal(&intoto.Statement{
-		Type: intoto.StatementTypeUri, PredicateType: schema.ReceiptType, Predicate: &predicate,
-		Subject: []*intoto.ResourceDescriptor{{Name: "tree", Digest: map[string]string{intoto.AlgorithmGitTree.String(): receipt.Tree}}},
-	})
-	if err != nil {
-		return nil, err
-	}
-	var compact bytes.Buffer // protojson adds spaces at random
-	err = json.Compact(&compact, text)
-	return compact.Bytes(), err
+// statement is in-toto's, version 1. Its own Go type would link protobuf in, for four fields.
+type statement struct {
+	Type          string         `json:"_type"`
+	Subject       []subject      `json:"subject"`
+	PredicateType string         `json:"predicateType"`
+	Predicate     schema.Receipt `json:"predicate"`
+}
+
+type subject struct {
+	Name   string            `json:"name"`
+	Digest map[string]string `json:"digest"`
 }
 
 // Opened is a receipt whose signature is that of the key it names. Whether to
@@ -75,24 +70,19 @@ type Opened struct {
 // Open checks a receipt's signature. With an error, the tree that it claims may still be set.
 func Open(ctx context.Context, text Envelope) (Opened, error) {
 	var envelope dsse.Envelope
-	var said struct {
-		Type          string `json:"_type"`
-		Subject       []struct{ Digest map[string]string }
-		PredicateType string
-		Predicate     schema.Receipt
-	}
+	var said statement
 	if err := json.Unmarshal([]byte(text), &envelope); err != nil {
 		return Opened{}, errors.New("it is not a DSSE envelope")
 	}
 	payload, err := envelope.DecodeB64Payload()
-	if err != nil || envelope.PayloadType != payloadType || json.Unmarshal(payload, &said) != nil || said.Type != intoto.StatementTypeUri {
+	if err != nil || envelope.PayloadType != payloadType || json.Unmarshal(payload, &said) != nil || said.Type != statementType {
 		return Opened{}, errors.New("it holds no in-toto statement")
 	}
 	claimed := Opened{Receipt: schema.Receipt{Tree: said.Predicate.Tree}}
 	switch {
 	case said.PredicateType != schema.ReceiptType:
 		return claimed, fmt.Errorf("its type is %.80q, which this release does not read", said.PredicateType)
-	case len(said.Subject) != 1 || said.Subject[0].Digest[intoto.AlgorithmGitTree.String()] != said.Predicate.Tree:
+	case len(said.Subject) != 1 || said.Subject[0].Digest[gitTree] != said.Predicate.Tree:
 		return claimed, errors.New("its subject is not its tree")
 	}
 	key, err := parseSigner(said.Predicate.Signer)
