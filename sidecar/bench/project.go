@@ -2,7 +2,7 @@ package main
 
 import (
 	"context"
-	"database/sql"
+	"database/sql" //nolint:depguard // the store has no way to make up a history, and should have none
 	"errors"
 	"fmt"
 	"math/rand/v2"
