@@ -17,7 +17,7 @@ func learningTools() []tool {
 }
 
 func gatherReport(ctx context.Context, c *call, args schema.ReportArgs) (schema.Report, error) {
-	ws, err := c.workspace(ctx, "")
+	ws, err := c.knownWorkspace(ctx, "")
 	if err != nil {
 		return schema.Report{}, err
 	}
@@ -25,7 +25,7 @@ func gatherReport(ctx context.Context, c *call, args schema.ReportArgs) (schema.
 }
 
 func suggestConfig(ctx context.Context, c *call, args schema.SuggestConfigArgs) (schema.SuggestedConfig, error) {
-	ws, err := c.workspace(ctx, "")
+	ws, err := c.knownWorkspace(ctx, "")
 	if err != nil {
 		return schema.SuggestedConfig{}, err
 	}

@@ -66,7 +66,7 @@ func contextHistory(ctx context.Context, c *call, args schema.HistoryArgs) (sche
 }
 
 func contextClear(ctx context.Context, c *call, args schema.ClearArgs) (schema.Cleared, error) {
-	ws, err := c.workspace(ctx, args.Workspace)
+	ws, err := c.knownWorkspace(ctx, args.Workspace)
 	if err != nil {
 		return schema.Cleared{}, err
 	}

@@ -73,7 +73,7 @@ func loopStatus(ctx context.Context, c *call, args schema.LoopStatusArgs) (schem
 func loopResume(ctx context.Context, c *call, args schema.LoopResumeArgs) (resumed schema.LoopResumed, err error) {
 	if args.SessionID != "" {
 		resumed, err = loop.Resume(ctx, c.Finder, args.SessionID)
-	} else if ws, openErr := c.workspace(ctx, ""); openErr != nil {
+	} else if ws, openErr := c.knownWorkspace(ctx, ""); openErr != nil {
 		err = openErr
 	} else {
 		resumed, err = loop.ResumeOnly(ctx, c.Finder, ws)
@@ -85,7 +85,7 @@ func loopResume(ctx context.Context, c *call, args schema.LoopResumeArgs) (resum
 }
 
 func runStatus(ctx context.Context, c *call, _ schema.RunStatusArgs) (schema.RunStatus, error) {
-	ws, err := c.workspace(ctx, "")
+	ws, err := c.knownWorkspace(ctx, "")
 	if err != nil {
 		return schema.RunStatus{}, err
 	}
@@ -97,7 +97,7 @@ func runStatus(ctx context.Context, c *call, _ schema.RunStatusArgs) (schema.Run
 }
 
 func recall(ctx context.Context, c *call, args schema.RecallArgs) (schema.Recalled, error) {
-	ws, err := c.workspace(ctx, "")
+	ws, err := c.knownWorkspace(ctx, "")
 	if err != nil {
 		return schema.Recalled{}, err
 	}
