@@ -113,6 +113,7 @@ func (a *app) withFinder(run func(context.Context, *workspace.Finder) error) fun
 			return err
 		}
 		defer finder.Close()
+		defer finder.Leave()
 		return run(cmd.Context(), finder)
 	}
 }
