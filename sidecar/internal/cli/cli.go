@@ -113,7 +113,6 @@ func (a *app) withFinder(run func(context.Context, *workspace.Finder) error) fun
 			return err
 		}
 		defer finder.Close()
-		defer finder.Leave()
 		return run(cmd.Context(), finder)
 	}
 }

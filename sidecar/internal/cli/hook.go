@@ -31,6 +31,7 @@ func (a *app) hookCommand() *cobra.Command {
 				case isTerminal(a.stdin):
 					return errors.New("hook is for agent hosts to call; see `loopllm install-mcp`")
 				}
+				defer finder.Leave()
 				worker := []string{"hook", "--work", "--db", a.db, "--provider", critic.provider, "--model", critic.model, "--"}
 				return hook.Answer(ctx, a.stdin, a.out.file, turn.Hooks{Finder: finder, Worker: worker}, options)
 			})(cmd, args))

@@ -65,7 +65,7 @@ func (f *Finder) Close() error {
 	return errors.Join(errs...)
 }
 
-// Leave is for a process that is about to exit, and need not wait for the disk.
+// Leave is for a process that is about to exit, and that runs too often to wait for the disk each time.
 // It leaves open each store whose log is short. The next process reads that log, as after a crash.
 func (f *Finder) Leave() {
 	f.mu.Lock()
