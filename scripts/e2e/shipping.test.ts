@@ -53,7 +53,7 @@ test("this machine's archive checks out, completes and verifies", building, ({ s
   expect(shell(dist, "shasum -a 256 -c checksums.txt && tar -xzf *.tar.gz && mv loopllm-*/ unpacked")).toMatchObject({ status: 0 });
 
   const unpacked = join(dist.path, "unpacked");
-  expect(readFileSync(join(unpacked, "NOTICES.txt"), "utf8")).toMatch(/modernc.org\/sqlite\s+Copyright/);
+  expect(readFileSync(join(unpacked, "NOTICES.txt"), "utf8")).toContain("The Sqlite Authors");
   expect(shell(dist, "bash -c 'source unpacked/completions/loopllm.bash && complete -p loopllm'")).toMatchObject({ status: 0 });
   const repository = scratch.repository(sample);
   expect(shell(repository, "loopllm verify", unpacked).status).toBe(1);
