@@ -154,7 +154,7 @@ func toolRows() []sweepRow {
 		{do: `mcp analyze_prompt {"prompt":"fix it"}`, want: `"question_type"`, beside: ping, same: true},
 		{do: askStep, want: `"is_complete":false`, beside: ping, same: true},
 		{do: answerStep, want: `"is_complete"`, beside: ping, each: steps(askStep), same: true},
-		{do: `mcp elicitation_finish {"session_id":"$session_id"}`, want: `basket\.py`, beside: ping, each: steps(askStep, answerStep), same: true},
+		{do: `mcp elicitation_finish {"session_id":"$session_id"}`, want: `basket\.py`, beside: ping, each: steps(askStep, answerStep)}, // the Python tool drops the answers
 
 		{do: `mcp review_pr {"title":"Round the totals once"}`, want: `"tree":"$now".*"reused":true`, beside: status, given: steps(editTree, "loopllm verify")},
 		{do: `mcp draft_pr`, want: `"status":"verified"`, beside: status, given: steps(editTree, "loopllm verify")},
