@@ -138,7 +138,7 @@ func toolRows() []sweepRow {
 		{do: `mcp dag_merge {"run_id":"$run_id"}`, want: verified, beside: status, each: steps(compileStep, editTree, submitStep), testing: true},
 		{do: registerStep, want: `"task_count":1\b`, beside: status},
 		{do: `mcp plan_next {"plan_id":"$plan_id"}`, want: `Rounding`, beside: ping, each: registered},
-		{do: `mcp plan_update {"plan_id":"$plan_id","task_id":"a","prompt_score":0.9,"output_score":0.9}`, want: `"output_score":0.9`, beside: status, each: registered},
+		{do: `mcp plan_update {"plan_id":"$plan_id","task_id":"a","prompt_score":0.9,"output_score":0.9}`, want: `"output_score":0.9`, beside: ping, each: registered},
 		{do: `mcp plan_list`, want: `$plan_id`, beside: ping, given: registered},
 		{do: `mcp plan_delete {"plan_id":"$plan_id"}`, want: `"deleted":true`, beside: ping, each: registered, same: true},
 
@@ -150,7 +150,7 @@ func toolRows() []sweepRow {
 		{do: `mcp feedback {"rating":4}`, want: `"rating":4`, beside: ping, each: steps(interceptStep), same: true},
 		{do: `mcp prompt_stats`, want: `"total_prompts":[1-9]`, beside: ping, same: true},
 		{do: `mcp context_history`, want: `backoff`, beside: ping, same: true},
-		{do: `mcp context_clear {"session_context":"old"}`, want: `"deleted":1\b`, beside: ping, each: steps(`mcp intercept {"prompt":"fix it","session_context":"old"}`)},
+		{do: `mcp context_clear {"session_context":"old"}`, want: `"deleted":1\b`, beside: ping, slow: true, each: steps(`mcp intercept {"prompt":"fix it","session_context":"old"}`)},
 		{do: `mcp analyze_prompt {"prompt":"fix it"}`, want: `"question_type"`, beside: ping, same: true},
 		{do: askStep, want: `"is_complete":false`, beside: ping, same: true},
 		{do: answerStep, want: `"is_complete"`, beside: ping, each: steps(askStep), same: true},
