@@ -31,7 +31,9 @@ func addPrompt(ctx context.Context, tx reusingTx, prompt schema.LoggedPrompt) (i
 }
 
 // The id comes second, since the JSON was written before there was one.
-func promptFields(p *schema.LoggedPrompt) []any { return []any{asJSON(p), &p.PromptID} }
+func promptFields(p *schema.LoggedPrompt) []any {
+	return []any{bulkJSON[schema.LoggedPrompt]{p}, &p.PromptID}
+}
 
 // Prompts returns the newest prompts from a score up, in one session context if that is given.
 func (s *Store) Prompts(ctx context.Context, sessionContext string, minScore float64, limit int) ([]schema.LoggedPrompt, error) {

@@ -20,9 +20,9 @@ type Test struct {
 	Name    string
 	Outcome Outcome
 	// File and Line locate a failure, as the runner spelled them.
-	File    string
-	Line    int
-	Message string
+	File    string `json:",omitempty"`
+	Line    int    `json:",omitempty"`
+	Message string `json:",omitempty"`
 }
 
 // Report is the outcome of one run.
