@@ -122,6 +122,10 @@ linters:
             - loopllm/sidecar/internal/upkeep
             - loopllm/sidecar/internal/verify
             - loopllm/sidecar/internal/workspace
+        size:
+          list-mode: lax
+          files: ["!$test"]
+          deny: [{ pkg: google.golang.org/protobuf, desc: it adds 5 MB to the binary and 4 MB to each server }]
         sql:
           list-mode: lax
           files: ["**/sidecar/**", "!**/internal/store/**", "!$test"]
