@@ -84,6 +84,13 @@ describe.skipIf(missing)("trusted windows", () => {
       folders = [{ path: api.path }, { path: join(api.path, "docs") }, { path: "linked", name: "$(bug) web" }];
       home.write({ "all.code-workspace": JSON.stringify({ folders }) });
       window = await workbench.open(join(home.path, "all.code-workspace"));
+      // In a browser, VS Code now and then starts before it can read the workspace file, and shows no folder.
+      const noFolder = window.page.getByText("You have not yet added a folder");
+      for (let reloads = 0; reloads < 3; reloads++) {
+        await window.statusItem.or(noFolder).first().waitFor();
+        if (!(await noFolder.isVisible())) break;
+        await window.page.reload();
+      }
       await window.status("No verdict (api)");
       monitor = await window.monitor();
       await monitor.getByText("2 projects").waitFor();
