@@ -110,11 +110,11 @@ func (v visit) judge(ctx context.Context, turn store.Turn, tree string) (Reply, 
 	}); err != nil {
 		return Reply{}, err
 	}
-	died, err := v.await(ctx, job)
+	ended, err := v.await(ctx, job)
 	if err != nil {
 		return Reply{}, err
 	}
-	reply, err := v.conclude(context.WithoutCancel(ctx), job, died)
+	reply, err := v.conclude(context.WithoutCancel(ctx), job, ended)
 	return merge([]Reply{{Notice: earlier.Notice}, reply}), err
 }
 
