@@ -28,7 +28,7 @@ func block(t *testing.T, page, language string) string {
 func TestAnotherModuleImportsIt(t *testing.T) {
 	testkit.Need(t, "sh")
 	root := filepath.Clean(testkit.ProjectRoot())
-	page := string(must(os.ReadFile(filepath.Join(root, "docs", "library.md"))))
+	page := string(testkit.Must(os.ReadFile(filepath.Join(root, "docs", "library.md"))))
 	module := testkit.NewFolder(t, testkit.Files{"go.mod": "module example.invalid/agent\n\ngo 1.26.0\n", "main.go": block(t, page, "go")})
 	t.Setenv("GOPROXY", "off")
 	t.Setenv("CGO_ENABLED", "0")
@@ -42,17 +42,17 @@ func TestAnotherModuleImportsIt(t *testing.T) {
 	if out, err := program.CombinedOutput(); err != nil || string(out) != block(t, page, "text") {
 		t.Errorf("got %s%v", out, err)
 	}
-	if left := must(os.ReadDir(empty)); len(left) > 0 {
+	if left := testkit.Must(os.ReadDir(empty)); len(left) > 0 {
 		t.Errorf("it wrote %v", left)
 	}
 }
 
 func TestTheAPIHasNoTypeFromAnotherOfOurPackages(t *testing.T) {
-	for _, path := range must(filepath.Glob("*.go")) {
+	for _, path := range testkit.Must(filepath.Glob("*.go")) {
 		if strings.HasSuffix(path, "_test.go") {
 			continue
 		}
-		file := must(parser.ParseFile(token.NewFileSet(), path, nil, 0))
+		file := testkit.Must(parser.ParseFile(token.NewFileSet(), path, nil, 0))
 		ast.FileExports(file)
 		ast.Inspect(file, func(node ast.Node) bool {
 			switch node := node.(type) {

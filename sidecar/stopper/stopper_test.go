@@ -24,17 +24,10 @@ import (
 
 func TestMain(m *testing.M) { os.Exit(testkit.Main(m)) }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func scored(score float64) stopper.Step { return stopper.Step{Score: &score} }
 
 func openController(t *testing.T) *stopper.Controller {
-	controller := must(stopper.Open(t.Context(), filepath.Join(t.TempDir(), "new", "loops.db")))
+	controller := testkit.Must(stopper.Open(t.Context(), filepath.Join(t.TempDir(), "new", "loops.db")))
 	t.Cleanup(func() { controller.Close() })
 	return controller
 }
@@ -56,7 +49,7 @@ func TestTheGuards(t *testing.T) {
 		"tokens":                {stopper.Task{MaxTokens: 10}, steps{{Score: new(0.1), Tokens: 6}, {Score: new(0.2), Tokens: 6}}, stopper.Tokens},
 		"time":                  {stopper.Task{MaxTime: time.Nanosecond}, steps{scored(0.1)}, stopper.WallTime},
 	} {
-		stop := must(stopper.New(t.Context(), each.task))
+		stop := testkit.Must(stopper.New(t.Context(), each.task))
 		for i, step := range each.steps {
 			if going := stop.ShouldContinue(t.Context(), step); going != (i < len(each.steps)-1) {
 				t.Fatalf("%s, step %d: %+v, %v", name, i+1, stop.Last(), stop.Err())
@@ -76,13 +69,13 @@ func TestBadInputIsAnError(t *testing.T) {
 		}
 	}
 	for _, step := range []stopper.Step{scored(1.5), scored(math.NaN()), {Score: new(1.0), Tokens: -1}, {Output: "nothing to judge it by"}} {
-		stop := must(stopper.New(t.Context(), stopper.Task{}))
+		stop := testkit.Must(stopper.New(t.Context(), stopper.Task{}))
 		if stop.ShouldContinue(t.Context(), step) || stop.Err() == nil || stop.Last().Passed {
 			t.Errorf("%+v was accepted", step)
 		}
 	}
 	ctx, cancel := context.WithCancel(t.Context())
-	stop := must(stopper.New(ctx, stopper.Task{}))
+	stop := testkit.Must(stopper.New(ctx, stopper.Task{}))
 	if cancel(); stop.ShouldContinue(ctx, scored(0)) || !errors.Is(stop.Err(), context.Canceled) {
 		t.Errorf("got %v", stop.Err())
 	}
@@ -93,27 +86,27 @@ func TestThereIsOnePolicy(t *testing.T) {
 	ctx, random := t.Context(), rand.New(rand.NewPCG(3, 4))
 	finder := workspace.NewFinderAt(t.TempDir())
 	defer finder.Close()
-	ws, controller := must(finder.Open(ctx, t.TempDir())), openController(t)
+	ws, controller := testkit.Must(finder.Open(ctx, t.TempDir())), openController(t)
 	reasons := map[stopper.StopReason]bool{}
 	for round := range 80 {
-		ours := []*stopper.Loop{must(controller.Start(ctx, stopper.Task{Goal: "g"}))}
+		ours := []*stopper.Loop{testkit.Must(controller.Start(ctx, stopper.Task{Goal: "g"}))}
 		if round == 0 {
-			ours = append(ours, must(new(stopper.Controller).Start(ctx, stopper.Task{})))
+			ours = append(ours, testkit.Must(new(stopper.Controller).Start(ctx, stopper.Task{})))
 		}
-		id := must(loop.Start(ctx, ws, schema.LoopStartArgs{Goal: "g"})).SessionID
+		id := testkit.Must(loop.Start(ctx, ws, schema.LoopStartArgs{Goal: "g"})).SessionID
 		score, drift := float64(random.IntN(3))/4, float64(random.IntN(2))
 		for going := true; going; score = max(0, min(1, score+drift*(random.Float64()-0.4)/3)) {
-			want := must(loop.Step(ctx, finder, schema.LoopStepArgs{SessionID: id, Score: &score}, verify.Request{}))
+			want := testkit.Must(loop.Step(ctx, finder, schema.LoopStepArgs{SessionID: id, Score: &score}, verify.Request{}))
 			for _, each := range ours {
-				got := must(each.Step(ctx, scored(score)))
+				got := testkit.Must(each.Step(ctx, scored(score)))
 				if string(got.StopReason) != string(want.StopReason) || got.Budget != want.SuggestedBudget || got.ExpectedGain != want.ExpectedDelta {
 					t.Fatalf("round %d: got %+v, want %+v", round, got, want)
 				}
 				going, reasons[got.StopReason] = got.Continue, true
 			}
 		}
-		must(loop.End(ctx, finder, schema.LoopEndArgs{SessionID: id}))
-		must(ours[0].End(ctx))
+		testkit.Must(loop.End(ctx, finder, schema.LoopEndArgs{SessionID: id}))
+		testkit.Must(ours[0].End(ctx))
 	}
 	if !reasons[stopper.LowReturn] || !reasons[stopper.GoalReached] {
 		t.Errorf("nothing was learned: %v", reasons)
@@ -122,12 +115,12 @@ func TestThereIsOnePolicy(t *testing.T) {
 
 func TestConcurrentLoopsAllReachTheProjectsStore(t *testing.T) {
 	ctx, dir := t.Context(), t.TempDir()
-	controller := must(stopper.OpenProject(ctx, dir))
+	controller := testkit.Must(stopper.OpenProject(ctx, dir))
 	defer controller.Close()
 	var group sync.WaitGroup
 	const loops, callers = 16, 4
 	for range loops {
-		stop := must(controller.Stopper(ctx, stopper.Task{Goal: "count sheep", Type: "counting"}))
+		stop := testkit.Must(controller.Stopper(ctx, stopper.Task{Goal: "count sheep", Type: "counting"}))
 		for range callers {
 			group.Go(func() {
 				for stop.ShouldContinue(ctx, scored(0.5)) {
@@ -139,14 +132,14 @@ func TestConcurrentLoopsAllReachTheProjectsStore(t *testing.T) {
 		}
 	}
 	group.Wait()
-	given := must(controller.Start(ctx, stopper.Task{Goal: "herd cats", Type: "counting"}))
-	if summary := must(given.GiveUp(ctx, "they scatter")); summary.StopReason != stopper.GaveUp || summary != must(given.End(ctx)) {
+	given := testkit.Must(controller.Start(ctx, stopper.Task{Goal: "herd cats", Type: "counting"}))
+	if summary := testkit.Must(given.GiveUp(ctx, "they scatter")); summary.StopReason != stopper.GaveUp || summary != testkit.Must(given.End(ctx)) {
 		t.Errorf("got %+v", summary)
 	}
-	finder := must(workspace.NewFinder(""))
+	finder := testkit.Must(workspace.NewFinder(""))
 	defer finder.Close()
-	db := must(finder.Open(ctx, dir)).Store
-	if priors := must(memory.Priors(ctx, db, schema.ReportArgs{})); priors[0].TotalCalls != loops+1 || must(memory.Recall(ctx, db, schema.RecallArgs{Query: "scatter"})).Count != 1 {
+	db := testkit.Must(finder.Open(ctx, dir)).Store
+	if priors := testkit.Must(memory.Priors(ctx, db, schema.ReportArgs{})); priors[0].TotalCalls != loops+1 || testkit.Must(memory.Recall(ctx, db, schema.RecallArgs{Query: "scatter"})).Count != 1 {
 		t.Errorf("learned %+v", priors)
 	}
 }
@@ -162,30 +155,30 @@ func newRepo(t *testing.T) testkit.Folder {
 
 func TestOnlyApprovedChecksRunUnlessAsked(t *testing.T) {
 	ctx, repo := t.Context(), newRepo(t)
-	if verdict := must(stopper.Verify(ctx, repo.Dir, stopper.VerifyOptions{})); verdict.Status != stopper.Unverified || len(verdict.Checks) > 0 {
+	if verdict := testkit.Must(stopper.Verify(ctx, repo.Dir, stopper.VerifyOptions{})); verdict.Status != stopper.Unverified || len(verdict.Checks) > 0 {
 		t.Errorf("unapproved: %+v", verdict)
 	}
-	verdict := must(stopper.Verify(ctx, repo.Dir, stopper.VerifyOptions{RunUnapproved: true, Claim: "All tests pass."}))
+	verdict := testkit.Must(stopper.Verify(ctx, repo.Dir, stopper.VerifyOptions{RunUnapproved: true, Claim: "All tests pass."}))
 	if verdict.Status != stopper.Failed || verdict.Checks[0].Failures[0].Name != "adds" || !strings.Contains(verdict.Findings[0].Rule+verdict.Findings[len(verdict.Findings)-1].Rule, "false_claim") {
 		t.Errorf("asked: %+v", verdict)
 	}
-	if verdict := must(stopper.Verify(ctx, repo.Dir, stopper.VerifyOptions{})); len(verdict.Checks) > 0 {
+	if verdict := testkit.Must(stopper.Verify(ctx, repo.Dir, stopper.VerifyOptions{})); len(verdict.Checks) > 0 {
 		t.Errorf("asking once approved the checks: %+v", verdict)
 	}
 }
 
 func TestTheChecksJudgeALoopInARepository(t *testing.T) {
 	ctx, repo := t.Context(), newRepo(t)
-	must(setup.Init(ctx, must(must(workspace.NewFinder("")).Locate(ctx, repo.Dir)), setup.Consent{FirstTime: true}))
-	work := must(openController(t).Start(ctx, stopper.Task{Goal: "fix the sum", Dir: repo.Dir}))
-	if lie := must(work.Step(ctx, scored(1))); lie.Passed || !lie.Continue || lie.Verdict.Status != stopper.Failed {
+	testkit.Must(setup.Init(ctx, testkit.Must(testkit.Must(workspace.NewFinder("")).Locate(ctx, repo.Dir)), setup.Consent{FirstTime: true}))
+	work := testkit.Must(openController(t).Start(ctx, stopper.Task{Goal: "fix the sum", Dir: repo.Dir}))
+	if lie := testkit.Must(work.Step(ctx, scored(1))); lie.Passed || !lie.Continue || lie.Verdict.Status != stopper.Failed {
 		t.Errorf("a score raised the verdict: %+v", lie)
 	}
 	repo.Write(testkit.Files{"sum.cjs": "module.exports = (a, b) => a + b;\n"})
-	if fixed := must(work.Step(ctx, stopper.Step{})); fixed.StopReason != stopper.GoalReached || fixed.Verdict.Checks[0].Passed != 1 {
+	if fixed := testkit.Must(work.Step(ctx, stopper.Step{})); fixed.StopReason != stopper.GoalReached || fixed.Verdict.Checks[0].Passed != 1 {
 		t.Errorf("got %+v", fixed)
 	}
-	if summary := must(work.End(ctx)); !summary.Converged || summary.Status != stopper.Verified {
+	if summary := testkit.Must(work.End(ctx)); !summary.Converged || summary.Status != stopper.Verified {
 		t.Errorf("got %+v", summary)
 	}
 }

@@ -20,9 +20,12 @@ func TestAuthorityStaysDeadWhenAChangeIsUndone(t *testing.T) {
 		"phase":   func(b bench) { b.enter(schema.PhaseReview); b.enter(schema.PhaseCoding) },
 		"binding": bench.bind,
 		"policy":  func(b bench) { b.register(`{"version": 2}`); b.register(writable) },
-		"disable": func(b bench) { must(b.Enable(b.t.Context(), "app", false)); must(b.Enable(b.t.Context(), "app", true)) },
-		"finish":  func(b bench) { must(b.Finish(b.t.Context(), "app")); b.bind() },
-		"remove":  func(b bench) { must(b.Remove(b.t.Context(), "app")); b.register(writable); b.bind() },
+		"disable": func(b bench) {
+			testkit.Must(b.Enable(b.t.Context(), "app", false))
+			testkit.Must(b.Enable(b.t.Context(), "app", true))
+		},
+		"finish": func(b bench) { testkit.Must(b.Finish(b.t.Context(), "app")); b.bind() },
+		"remove": func(b bench) { testkit.Must(b.Remove(b.t.Context(), "app")); b.register(writable); b.bind() },
 	} {
 		t.Run(name, func(t *testing.T) {
 			b := newBench(t, writable, testkit.Files{"a": "a"})
@@ -30,14 +33,14 @@ func TestAuthorityStaysDeadWhenAChangeIsUndone(t *testing.T) {
 			// These change nothing, and so kill nothing.
 			b.register(writable + "\r\n")
 			b.enter(schema.PhaseCoding)
-			must(b.read(tokens[0], "a"))
+			testkit.Must(b.read(tokens[0], "a"))
 
 			changeAndUndo(b)
 			for _, token := range tokens {
 				b.wantError(errorOf(b.read(token, "a")), "valid")
 			}
 			b.wantError(errorOf(b.tryOpen(schema.BrokerCode, grant)), "revoked")
-			must(b.read(b.open(schema.BrokerCode), "a"))
+			testkit.Must(b.read(b.open(schema.BrokerCode), "a"))
 		})
 	}
 }
@@ -47,13 +50,13 @@ func TestAGrantOpensOneWorkspaceOnce(t *testing.T) {
 	b.wantError(errorOf(b.tryOpen(schema.BrokerCode, "")), "needs a write_grant")
 	b.wantError(errorOf(b.tryOpen(schema.BrokerReview, "")), "needs the review phase")
 	b.wantError(errorOf(b.Grant(t.Context(), "app", 2*time.Hour)), "at most 1h")
-	b.wantError(errorOf(b.tryOpen(schema.BrokerCode, must(b.Grant(t.Context(), "app", time.Nanosecond)).WriteGrant)), "expired")
-	must(b.Add(t.Context(), "other", testkit.NewRepo(t, nil).Dir, ""))
-	must(b.Bind(t.Context(), "other", "other", false))
-	b.wantError(errorOf(b.tryOpen(schema.BrokerCode, must(b.Grant(t.Context(), "other", time.Minute)).WriteGrant)), "not this task's")
+	b.wantError(errorOf(b.tryOpen(schema.BrokerCode, testkit.Must(b.Grant(t.Context(), "app", time.Nanosecond)).WriteGrant)), "expired")
+	testkit.Must(b.Add(t.Context(), "other", testkit.NewRepo(t, nil).Dir, ""))
+	testkit.Must(b.Bind(t.Context(), "other", "other", false))
+	b.wantError(errorOf(b.tryOpen(schema.BrokerCode, testkit.Must(b.Grant(t.Context(), "other", time.Minute)).WriteGrant)), "not this task's")
 
 	args := schema.BrokerOpenArgs{RepositoryID: "app", TaskID: "app", Mode: schema.BrokerCode, RequestID: "r", WriteGrant: b.grant()}
-	first, again := must(b.OpenWorkspace(t.Context(), args)), must(b.OpenWorkspace(t.Context(), args))
+	first, again := testkit.Must(b.OpenWorkspace(t.Context(), args)), testkit.Must(b.OpenWorkspace(t.Context(), args))
 	if first.AlreadyApplied || !again.AlreadyApplied || again.WorkspaceToken != first.WorkspaceToken {
 		t.Errorf("%+v, then %+v", first, again)
 	}
@@ -65,7 +68,7 @@ func TestAGrantOpensOneWorkspaceOnce(t *testing.T) {
 	next := b.grant()
 	b.wantError(errorOf(b.tryOpen(schema.BrokerCode, next)), "code workspace already")
 	closing := schema.BrokerCloseArgs{WorkspaceToken: first.WorkspaceToken, RequestID: "c"}
-	if must(b.CloseWorkspace(t.Context(), closing)).AlreadyApplied || !must(b.CloseWorkspace(t.Context(), closing)).AlreadyApplied {
+	if testkit.Must(b.CloseWorkspace(t.Context(), closing)).AlreadyApplied || !testkit.Must(b.CloseWorkspace(t.Context(), closing)).AlreadyApplied {
 		t.Error("only the second close is a retry")
 	}
 	b.wantError(errorOf(b.OpenWorkspace(t.Context(), args)), "has ended")
@@ -75,7 +78,7 @@ func TestAGrantOpensOneWorkspaceOnce(t *testing.T) {
 	var clients sync.WaitGroup
 	for range 4 {
 		own := b
-		own.Broker = must(broker.Open(t.Context(), b.finder))
+		own.Broker = testkit.Must(broker.Open(t.Context(), b.finder))
 		clients.Go(func() {
 			defer own.Close()
 			if errorOf(own.tryOpen(schema.BrokerCode, next)) == nil {
@@ -100,25 +103,25 @@ func TestRegistration(t *testing.T) {
 	b.repo.Git("init", "-q", "nested")
 	b.wantError(errorOf(b.Add(t.Context(), "nested", b.repo.Path("nested"), "")), "overlaps")
 	b.repo.Git("worktree", "add", "-q", "--detach", "tree")
-	must(b.Add(t.Context(), "tree", b.repo.Path("tree"), ""))
+	testkit.Must(b.Add(t.Context(), "tree", b.repo.Path("tree"), ""))
 	b.wantError(errorOf(b.Bind(t.Context(), "tree", "t", false)), "detached")
-	must(b.Bind(t.Context(), "tree", "t", true))
-	if found := must(b.Resolve(t.Context(), "", b.repo.Path("tree/src"))); found.RepositoryID != "tree" {
+	testkit.Must(b.Bind(t.Context(), "tree", "t", true))
+	if found := testkit.Must(b.Resolve(t.Context(), "", b.repo.Path("tree/src"))); found.RepositoryID != "tree" {
 		t.Errorf("%+v", found)
 	}
 
 	// A policy in the checkout is copied, and hidden.
-	must(b.Add(t.Context(), "app", b.repo.Dir, b.repo.Path("policy.json")))
+	testkit.Must(b.Add(t.Context(), "app", b.repo.Dir, b.repo.Path("policy.json")))
 	b.repo.Write(testkit.Files{"policy.json": writable})
 	token := b.open(schema.BrokerCode)
 	b.wantError(errorOf(b.Edit(t.Context(), b.editArgs(token, "src/a", "a", "b"))), "policy is read-only")
 	b.wantError(errorOf(b.read(token, "policy.json")), "no such file")
 
 	other := testkit.NewRepo(t, testkit.Files{"src/a": "another's"})
-	must(0, os.RemoveAll(b.repo.Dir))
-	must(0, os.Symlink(other.Dir, b.repo.Dir))
+	testkit.Must(0, os.RemoveAll(b.repo.Dir))
+	testkit.Must(0, os.Symlink(other.Dir, b.repo.Dir))
 	b.wantError(errorOf(b.read(token, "src/a")), "no longer where")
-	must(b.Remove(t.Context(), "app"))
+	testkit.Must(b.Remove(t.Context(), "app"))
 }
 
 func TestOnlyChecksThatAreNamedAndApprovedRun(t *testing.T) {
@@ -133,25 +136,25 @@ func TestOnlyChecksThatAreNamedAndApprovedRun(t *testing.T) {
 
 func TestUpkeep(t *testing.T) {
 	b := newBench(t, writable, testkit.Files{"a": "a"})
-	must(b.Edit(t.Context(), b.editArgs(b.open(schema.BrokerCode), "a", "a", "b")))
+	testkit.Must(b.Edit(t.Context(), b.editArgs(b.open(schema.BrokerCode), "a", "a", "b")))
 	task := b.enter(schema.PhaseReview)
-	if trees := must(broker.FrozenTrees(t.Context(), b.finder)); len(trees) != 1 || trees[0] != task.CandidateDigest {
+	if trees := testkit.Must(broker.FrozenTrees(t.Context(), b.finder)); len(trees) != 1 || trees[0] != task.CandidateDigest {
 		t.Errorf("%v", trees)
 	}
 	reviewer := b.open(schema.BrokerReview)
-	catalog := must(store.OpenCatalog(t.Context(), b.home.Path("broker/catalog.db")))
+	catalog := testkit.Must(store.OpenCatalog(t.Context(), b.home.Path("broker/catalog.db")))
 	defer catalog.Close()
-	must(0, catalog.Update(t.Context(), func(records store.Records) error {
+	testkit.Must(0, catalog.Update(t.Context(), func(records store.Records) error {
 		old := store.Lease{ID: "old", Task: store.Binding{BrokerTask: task}, ExpiresAt: store.Timestamp(time.Now().Add(-time.Hour))}
-		must(0, records.AddLease(t.Context(), old))
-		must(0, records.SaveWrite(t.Context(), store.Write{Workspace: "old", ID: "1", State: store.WriteDone}))
+		testkit.Must(0, records.AddLease(t.Context(), old))
+		testkit.Must(0, records.SaveWrite(t.Context(), store.Write{Workspace: "old", ID: "1", State: store.WriteDone}))
 		return records.AddGrant(t.Context(), "old", "app", time.Now().Add(-time.Hour))
 	}))
 	all := schema.BrokerSwept{Tokens: 1, Grants: 1, Requests: 1}
 	for i, want := range []schema.BrokerSwept{all, all, {}} {
-		if got := must(broker.Sweep(t.Context(), b.finder, time.Now().AddDate(1, 0, 0), i > 0)); got != want {
+		if got := testkit.Must(broker.Sweep(t.Context(), b.finder, time.Now().AddDate(1, 0, 0), i > 0)); got != want {
 			t.Errorf("sweep %d: %+v", i, got)
 		}
 	}
-	must(b.read(reviewer, "a"))
+	testkit.Must(b.read(reviewer, "a"))
 }

@@ -18,14 +18,14 @@ func TestAVerdictNamesNoDeniedFile(t *testing.T) {
 		"check.sh":          "if test -e restless; then echo more >> private/merger.md; fi\n",
 		"private/merger.md": "",
 	})
-	must(setup.Init(t.Context(), must(b.finder.Locate(t.Context(), b.repo.Dir)), setup.Consent{FirstTime: true}))
+	testkit.Must(setup.Init(t.Context(), testkit.Must(b.finder.Locate(t.Context(), b.repo.Dir)), setup.Consent{FirstTime: true}))
 	b.repo.Commit("list the signer")
 	b.bind()
 	token := b.open(schema.BrokerCode)
 	run := func(want schema.Status) schema.BrokerTested {
 		t.Helper()
-		tested := must(b.runTests(token, ""))
-		if text := string(must(json.Marshal(tested))); tested.Status != want || strings.Contains(text, "merger") {
+		tested := testkit.Must(b.runTests(token, ""))
+		if text := string(testkit.Must(json.Marshal(tested))); tested.Status != want || strings.Contains(text, "merger") {
 			t.Errorf("want %s and no denied name: %s", want, text)
 		}
 		return tested

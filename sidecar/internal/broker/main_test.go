@@ -23,13 +23,6 @@ func TestMain(m *testing.M) {
 	os.Exit(testkit.Main(m))
 }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func errorOf[T any](_ T, err error) error { return err }
 
 const writable = `{"version": 2, "write": {"include": ["**"]}, "create": {"directories": ["."]}}`
@@ -46,7 +39,7 @@ func newBench(t *testing.T, policy string, files testkit.Files) bench {
 	t.Parallel()
 	b := bench{t: t, repo: testkit.NewRepo(t, files), home: testkit.NewFolder(t, nil)}
 	b.finder = workspace.NewFinderAt(b.home.Dir)
-	b.Broker = must(broker.Open(t.Context(), b.finder))
+	b.Broker = testkit.Must(broker.Open(t.Context(), b.finder))
 	t.Cleanup(func() { b.Close(); b.finder.Close() })
 	b.register(policy)
 	b.bind()
@@ -55,16 +48,18 @@ func newBench(t *testing.T, policy string, files testkit.Files) bench {
 
 func (b bench) register(policy string) {
 	b.home.Write(testkit.Files{"policy.json": policy})
-	must(b.Add(b.t.Context(), "app", b.repo.Dir, b.home.Path("policy.json")))
+	testkit.Must(b.Add(b.t.Context(), "app", b.repo.Dir, b.home.Path("policy.json")))
 }
 
-func (b bench) bind() { must(b.Bind(b.t.Context(), "app", "app", false)) }
+func (b bench) bind() { testkit.Must(b.Bind(b.t.Context(), "app", "app", false)) }
 
 func (b bench) enter(phase schema.BrokerPhase) schema.BrokerTask {
-	return must(b.SetPhase(b.t.Context(), "app", phase, ""))
+	return testkit.Must(b.SetPhase(b.t.Context(), "app", phase, ""))
 }
 
-func (b bench) grant() string { return must(b.Grant(b.t.Context(), "app", time.Minute)).WriteGrant }
+func (b bench) grant() string {
+	return testkit.Must(b.Grant(b.t.Context(), "app", time.Minute)).WriteGrant
+}
 
 func (b bench) tryOpen(mode schema.BrokerMode, grant string) (schema.BrokerOpened, error) {
 	return b.OpenWorkspace(b.t.Context(), schema.BrokerOpenArgs{RepositoryID: "app", TaskID: "app", Mode: mode, RequestID: rand.Text(), WriteGrant: grant})
@@ -79,7 +74,7 @@ func (b bench) open(mode schema.BrokerMode) string {
 	case schema.BrokerReview:
 		b.enter(schema.PhaseReview)
 	}
-	return must(b.tryOpen(mode, grant)).WorkspaceToken
+	return testkit.Must(b.tryOpen(mode, grant)).WorkspaceToken
 }
 
 func (b bench) read(token, path string) (schema.BrokerRead, error) {
@@ -88,7 +83,7 @@ func (b bench) read(token, path string) (schema.BrokerRead, error) {
 
 func (b bench) editArgs(token, path, old, replacement string) schema.BrokerEditArgs {
 	return schema.BrokerEditArgs{
-		WorkspaceToken: token, Path: path, OldText: old, NewText: replacement, ExpectedSHA256: must(b.read(token, path)).SHA256, RequestID: rand.Text(),
+		WorkspaceToken: token, Path: path, OldText: old, NewText: replacement, ExpectedSHA256: testkit.Must(b.read(token, path)).SHA256, RequestID: rand.Text(),
 	}
 }
 

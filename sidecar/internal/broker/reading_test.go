@@ -22,11 +22,11 @@ const pageBytes = 8192
 func pages[T any](t *testing.T, call func(cursor string) (T, error), next func(T) string) (all []T) {
 	t.Helper()
 	for cursor := ""; len(all) == 0 || cursor != ""; {
-		page := must(call(cursor))
+		page := testkit.Must(call(cursor))
 		var text strings.Builder
 		encoder := json.NewEncoder(&text)
 		encoder.SetEscapeHTML(false)
-		if must(0, encoder.Encode(page)); text.Len() > pageBytes || len(all) > 1000 {
+		if testkit.Must(0, encoder.Encode(page)); text.Len() > pageBytes || len(all) > 1000 {
 			t.Fatalf("page %d has %d bytes", len(all), text.Len())
 		}
 		all, cursor = append(all, page), next(page)
@@ -134,14 +134,14 @@ func (b bench) wantContent(token string, names []string, files testkit.Files) {
 func TestACursorServesOnlyItsOwnSequence(t *testing.T) {
 	b := newBench(t, `{"version": 2}`, testkit.Files{"a": "1\n2\n3", "b": "1\n2\n3", "wide": "\xff\xfea\x00"})
 	token := b.open(schema.BrokerInspect)
-	first := must(b.Read(t.Context(), schema.BrokerReadArgs{WorkspaceToken: token, Path: "a", StartLine: new(2), MaxLines: new(1)}))
+	first := testkit.Must(b.Read(t.Context(), schema.BrokerReadArgs{WorkspaceToken: token, Path: "a", StartLine: new(2), MaxLines: new(1)}))
 	if first.Content != "2\n" || first.StartLine != 2 || first.EndLine != 2 || first.TotalLines != 3 || first.Complete {
 		t.Errorf("%+v", first)
 	}
 	resume := func(token, path string) error {
 		return errorOf(b.Read(t.Context(), schema.BrokerReadArgs{WorkspaceToken: token, Path: path, Cursor: first.NextCursor}))
 	}
-	must(0, resume(token, "a"))
+	testkit.Must(0, resume(token, "a"))
 	b.wantError(resume(token, "b"), "not from this")
 	b.wantError(resume(b.open(schema.BrokerInspect), "a"), "not from this")
 	b.repo.Write(testkit.Files{"a": ""})
@@ -160,12 +160,12 @@ func TestGitsSettingsHideNothingFromASearchOrADiff(t *testing.T) {
 	})
 	for _, mode := range []schema.BrokerMode{schema.BrokerInspect, schema.BrokerReview} {
 		token := b.open(mode)
-		found := must(b.Search(t.Context(), schema.BrokerSearchArgs{WorkspaceToken: token, Query: "-e.*"}))
-		diff := must(b.Diff(t.Context(), schema.BrokerDiffArgs{WorkspaceToken: token})).Diff
+		found := testkit.Must(b.Search(t.Context(), schema.BrokerSearchArgs{WorkspaceToken: token, Query: "-e.*"}))
+		diff := testkit.Must(b.Diff(t.Context(), schema.BrokerDiffArgs{WorkspaceToken: token})).Diff
 		if len(found.Matches) != 3 || found.SkippedFiles != 1 || strings.Count(diff, "\n+-e.*") != 2 || !strings.Contains(diff, "b/picture differ") || strings.Contains(diff, "hush") {
 			t.Errorf("%s: %+v\n%s", mode, found, diff)
 		}
-		if info := must(b.RepoInfo(t.Context(), schema.BrokerRepoInfoArgs{WorkspaceToken: token})); info.Instructions != "Be kind." {
+		if info := testkit.Must(b.RepoInfo(t.Context(), schema.BrokerRepoInfoArgs{WorkspaceToken: token})); info.Instructions != "Be kind." {
 			t.Errorf("%+v", info)
 		}
 	}
@@ -175,7 +175,7 @@ func TestAReviewIsNeverEmpty(t *testing.T) {
 	b := newBench(t, `{"version": 2}`, testkit.Files{"a": "a"})
 	wantStatus := func(want string) {
 		t.Helper()
-		if got := must(b.RepoInfo(t.Context(), schema.BrokerRepoInfoArgs{WorkspaceToken: b.open(schema.BrokerReview)})).Status; got != want {
+		if got := testkit.Must(b.RepoInfo(t.Context(), schema.BrokerRepoInfoArgs{WorkspaceToken: b.open(schema.BrokerReview)})).Status; got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
@@ -198,23 +198,23 @@ func TestAReviewIsNeverEmpty(t *testing.T) {
 func TestTheSnapshotOutlastsWhatHappensOnDisk(t *testing.T) {
 	b := newBench(t, `{"version": 2}`, testkit.Files{"a": "old\n"})
 	b.repo.Write(testkit.Files{"a": "new\n", "dir/b": "new\n"})
-	must(0, os.Symlink("a", b.repo.Path("link")))
+	testkit.Must(0, os.Symlink("a", b.repo.Path("link")))
 	token := b.open(schema.BrokerReview)
 	b.repo.Git("clean", "-fdq")
 	b.repo.Write(testkit.Files{"a": "later\n", "link": "later\n"})
 	b.repo.Commit("later")
 	b.repo.Git("gc", "-q", "--prune=now")
 
-	diff := must(b.Diff(t.Context(), schema.BrokerDiffArgs{WorkspaceToken: token, BaseRef: "HEAD"})).Diff
-	found := must(b.Search(t.Context(), schema.BrokerSearchArgs{WorkspaceToken: token, Query: "new", Prefix: "dir/"}))
-	if must(b.read(token, "dir/b")).Content != "new\n" || !strings.Contains(diff, "-old\n+new\n") || len(found.Matches) != 1 {
+	diff := testkit.Must(b.Diff(t.Context(), schema.BrokerDiffArgs{WorkspaceToken: token, BaseRef: "HEAD"})).Diff
+	found := testkit.Must(b.Search(t.Context(), schema.BrokerSearchArgs{WorkspaceToken: token, Query: "new", Prefix: "dir/"}))
+	if testkit.Must(b.read(token, "dir/b")).Content != "new\n" || !strings.Contains(diff, "-old\n+new\n") || len(found.Matches) != 1 {
 		t.Errorf("%s\n%+v", diff, found)
 	}
-	if same := must(b.Diff(t.Context(), schema.BrokerDiffArgs{WorkspaceToken: token, BaseRef: "@"})).Diff; same != diff {
+	if same := testkit.Must(b.Diff(t.Context(), schema.BrokerDiffArgs{WorkspaceToken: token, BaseRef: "@"})).Diff; same != diff {
 		t.Errorf("@ is not HEAD: %s", same)
 	}
 	b.wantError(errorOf(b.read(token, "link")), "no such file")
-	if review := must(b.SubmitReview(t.Context(), schema.BrokerSubmitArgs{WorkspaceToken: token, Verdict: schema.NoShip}, "")); !review.Stale {
+	if review := testkit.Must(b.SubmitReview(t.Context(), schema.BrokerSubmitArgs{WorkspaceToken: token, Verdict: schema.NoShip}, "")); !review.Stale {
 		t.Errorf("%+v", review)
 	}
 }

@@ -42,19 +42,19 @@ func write(ctx context.Context, b *broker.Broker, tool, token string) (schema.Br
 
 func writeAndDie(order string) {
 	words := strings.SplitN(order, " ", 4)
-	b := must(broker.Open(context.Background(), workspace.NewFinderAt(words[3])))
+	b := testkit.Must(broker.Open(context.Background(), workspace.NewFinderAt(words[3])))
 	b.OnReaching(func(point string) {
 		if point == words[1] {
-			must(0, syscall.Kill(os.Getpid(), syscall.SIGKILL))
+			testkit.Must(0, syscall.Kill(os.Getpid(), syscall.SIGKILL))
 			select {}
 		}
 	})
-	must(write(context.Background(), b, words[0], words[2]))
+	testkit.Must(write(context.Background(), b, words[0], words[2]))
 	os.Exit(0)
 }
 
 func (b bench) crash(tool, point, token string) {
-	cmd := exec.Command(must(os.Executable()))
+	cmd := exec.Command(testkit.Must(os.Executable()))
 	cmd.Env = append(os.Environ(), crashVariable+"="+strings.Join([]string{tool, point, token, b.home.Dir}, " "))
 	if out, _ := cmd.CombinedOutput(); cmd.ProcessState.Sys().(syscall.WaitStatus).Signal() != syscall.SIGKILL {
 		b.t.Fatalf("it was not killed: %s", out)
@@ -81,7 +81,7 @@ func TestEachWriteIsAppliedOnceWhereverTheProcessIsKilled(t *testing.T) {
 				b := newBench(t, writable, testkit.Files{"a": script})
 				token := b.open(schema.BrokerCode)
 				b.crash(tool, point, token)
-				retry, again := must(write(t.Context(), b.Broker, tool, token)), must(write(t.Context(), b.Broker, tool, token))
+				retry, again := testkit.Must(write(t.Context(), b.Broker, tool, token)), testkit.Must(write(t.Context(), b.Broker, tool, token))
 				if got := b.state(); got != want || retry.AlreadyApplied != (point != "intended") || !again.AlreadyApplied || again.Diff != retry.Diff {
 					t.Errorf("%q after %+v and %+v", got, retry, again)
 				}
@@ -93,15 +93,15 @@ func TestEachWriteIsAppliedOnceWhereverTheProcessIsKilled(t *testing.T) {
 // A kill inside the write leaves a part of the temporary file, or a new file that is still linked to it.
 func TestATemporaryFileIsClearedAway(t *testing.T) {
 	for name, after := range map[string]func(bench, string){
-		"by a retry":  func(b bench, token string) { must(write(b.t.Context(), b.Broker, "create", token)) },
-		"by a freeze": func(b bench, _ string) { must(b.read(b.open(schema.BrokerReview), "x/y/b")) },
+		"by a retry":  func(b bench, token string) { testkit.Must(write(b.t.Context(), b.Broker, "create", token)) },
+		"by a freeze": func(b bench, _ string) { testkit.Must(b.read(b.open(schema.BrokerReview), "x/y/b")) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			b := newBench(t, writable, testkit.Files{"a": "a"})
 			token := b.open(schema.BrokerCode)
 			b.crash("create", "written", token)
-			temporary := policy.TemporaryName(project.Key(must(b.read(token, "a")).Scope.WorkspaceID + "1"))
-			must(0, os.Link(b.repo.Path("x/y/b"), b.repo.Path("x/y/"+temporary)))
+			temporary := policy.TemporaryName(project.Key(testkit.Must(b.read(token, "a")).Scope.WorkspaceID + "1"))
+			testkit.Must(0, os.Link(b.repo.Path("x/y/b"), b.repo.Path("x/y/"+temporary)))
 			after(b, token)
 			if got := b.state(); got != "100644 a a|100644 x/y/b new" {
 				t.Error(got)
@@ -182,11 +182,11 @@ func TestRefusedEdits(t *testing.T) {
 	b.wantError(create("lib/x", "c"), "lib does not exist")
 
 	stale := b.editArgs(token, "crlf", "two", "2")
-	must(0, os.Chmod(b.repo.Path("crlf"), 0o640))
-	must(0, edit("crlf", "one", "1"))
+	testkit.Must(0, os.Chmod(b.repo.Path("crlf"), 0o640))
+	testkit.Must(0, edit("crlf", "one", "1"))
 	b.wantError(errorOf(b.Edit(t.Context(), stale)), "read it again")
 	b.wantError(errorOf(b.Edit(t.Context(), stale)), "new request_id")
-	if mode := must(os.Stat(b.repo.Path("crlf"))).Mode(); mode != 0o640 || b.repo.Read("crlf") != "\ufeff1\r\ntwo\r\n" || b.repo.Git("status", "--porcelain") != "M crlf" {
+	if mode := testkit.Must(os.Stat(b.repo.Path("crlf"))).Mode(); mode != 0o640 || b.repo.Read("crlf") != "\ufeff1\r\ntwo\r\n" || b.repo.Git("status", "--porcelain") != "M crlf" {
 		t.Errorf("%v %q", mode, b.repo.Read("crlf"))
 	}
 	b.repo.Commit("moved")

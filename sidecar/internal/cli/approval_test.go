@@ -24,9 +24,9 @@ func (p project) atTerminal(code int, typed string, args ...string) string {
 	if args[0] == "init" { // or it would offer whichever agent CLI this machine has
 		cmd.Env = append([]string{"LOOPLLM_PROVIDER=none"}, cmd.Env...)
 	}
-	terminal := must(pty.Start(cmd))
+	terminal := testkit.Must(pty.Start(cmd))
 	defer terminal.Close()
-	must(terminal.WriteString(typed))
+	testkit.Must(terminal.WriteString(typed))
 	screen, _ := io.ReadAll(terminal) // a closed terminal is an error on Linux
 	if err := cmd.Wait(); cmd.ProcessState.ExitCode() != code {
 		p.t.Fatalf("loopllm %q: %v, want exit %d\n%s", args, err, code, screen)
@@ -115,7 +115,7 @@ func TestApprovalCoversWorktreesButNoOtherClone(t *testing.T) {
 
 func TestANewCloneInTheSamePlaceIsNotApproved(t *testing.T) {
 	p := approvedProject(t, "unit: "+passingTAP)
-	if stamps := must(times.Stat(p.Dir)); !stamps.HasBirthTime() {
+	if stamps := testkit.Must(times.Stat(p.Dir)); !stamps.HasBirthTime() {
 		t.Skip("this file system does not record when a folder was made")
 	}
 	time.Sleep(20 * time.Millisecond) // past the clock's tick

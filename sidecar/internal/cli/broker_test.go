@@ -18,12 +18,12 @@ func (p project) reviewAs(verdict schema.ShipVerdict) schema.TreeReview {
 	task := asJSON[schema.BrokerHandoff](p, 0, "broker", "review")
 	finder := workspace.NewFinderAt(p.outside.Path("home"))
 	defer finder.Close()
-	b := must(broker.Open(p.t.Context(), finder))
+	b := testkit.Must(broker.Open(p.t.Context(), finder))
 	defer b.Close()
-	opened := must(b.OpenWorkspace(p.t.Context(), schema.BrokerOpenArgs{
+	opened := testkit.Must(b.OpenWorkspace(p.t.Context(), schema.BrokerOpenArgs{
 		RepositoryID: task.RepositoryID, TaskID: task.TaskID, Mode: schema.BrokerReview, RequestID: rand.Text(),
 	}))
-	return must(b.SubmitReview(p.t.Context(), schema.BrokerSubmitArgs{WorkspaceToken: opened.WorkspaceToken, Verdict: verdict, Summary: "It does nothing."}, "")).TreeReview
+	return testkit.Must(b.SubmitReview(p.t.Context(), schema.BrokerSubmitArgs{WorkspaceToken: opened.WorkspaceToken, Verdict: verdict, Summary: "It does nothing."}, "")).TreeReview
 }
 
 func TestAReviewersVetoStandsUntilAPersonAcceptsIt(t *testing.T) {

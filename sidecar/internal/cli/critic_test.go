@@ -28,8 +28,8 @@ func newModel(t *testing.T, answer string) *model {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		m.mu.Lock()
 		defer m.mu.Unlock()
-		m.prompts = append(m.prompts, string(must(io.ReadAll(r.Body))))
-		must(0, json.NewEncoder(w).Encode(map[string]any{
+		m.prompts = append(m.prompts, string(testkit.Must(io.ReadAll(r.Body))))
+		testkit.Must(0, json.NewEncoder(w).Encode(map[string]any{
 			"model": "judge-1", "usage": map[string]int{"prompt_tokens": 120, "completion_tokens": 9},
 			"choices": []any{map[string]any{"finish_reason": "stop", "message": map[string]string{"role": "assistant", "content": m.answer}}},
 		}))

@@ -31,7 +31,7 @@ func inOwnMounts(t *testing.T) bool {
 	if out, err := exec.Command("unshare", append(unshare, "mount", "-t", "tmpfs", "probe", t.TempDir())...).CombinedOutput(); err != nil {
 		t.Skipf("no mount namespace can be had here: %v %s", err, out)
 	}
-	cmd := exec.Command("unshare", append(unshare, must(os.Executable()), "-test.v", "-test.run=^"+t.Name()+"$")...)
+	cmd := exec.Command("unshare", append(unshare, testkit.Must(os.Executable()), "-test.v", "-test.run=^"+t.Name()+"$")...)
 	cmd.Env = append(os.Environ(), variable+"=1")
 	if out, err := cmd.CombinedOutput(); err != nil || !bytes.Contains(out, []byte("--- PASS")) {
 		t.Fatalf("%v\n%s", err, out)
@@ -44,7 +44,7 @@ func onSmallDisk(t *testing.T) (p project, home string) {
 	t.Helper()
 	p = newProject(t, testkit.Files{".loopllm.yml": checksFile("unit: if grep -qs red state; then " + failingTAP + "; else " + passingTAP + "; fi")})
 	home = p.outside.Path("home")
-	must(0, os.Mkdir(home, 0o700))
+	testkit.Must(0, os.Mkdir(home, 0o700))
 	p.Run("mount", "-t", "tmpfs", "-o", "size=4m", "small", home)
 	t.Cleanup(func() { p.Run("umount", "--lazy", home) })
 	p.want(0, "init", "--yes")
@@ -58,9 +58,9 @@ func (c chat) wantFault(parts ...string) {
 	c.t.Helper()
 	wantText(c.t, asJSON[schema.ErrorReport](c.project, 2, "verify").Error, parts...)
 	c.wantLetGo(allPass, append(parts, "unverified")...)
-	session := must(mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(c.t.Context(), &mcp.CommandTransport{Command: c.command("mcp-server")}, nil))
+	session := testkit.Must(mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(c.t.Context(), &mcp.CommandTransport{Command: c.command("mcp-server")}, nil))
 	defer session.Close()
-	result := must(session.CallTool(c.t.Context(), &mcp.CallToolParams{Name: "loopllm_verify"}))
+	result := testkit.Must(session.CallTool(c.t.Context(), &mcp.CallToolParams{Name: "loopllm_verify"}))
 	if wantText(c.t, result.Content[0].(*mcp.TextContent).Text, parts...); !result.IsError {
 		c.t.Error("the tool did not fail")
 	}
@@ -74,7 +74,7 @@ func TestAFullDiskIsNamedWhereverItStrikes(t *testing.T) {
 	c, filler := p.chat("a"), filepath.Join(home, "filler")
 	leave := func(free int64) {
 		_ = os.WriteFile(filler, make([]byte, 5<<20), 0o600) // it writes what fits
-		must(0, os.Truncate(filler, must(os.Stat(filler)).Size()-free))
+		testkit.Must(0, os.Truncate(filler, testkit.Must(os.Stat(filler)).Size()-free))
 	}
 	// Each page more lets a run get further, until one ends.
 	for free := int64(0); ; free += 8 << 10 {
@@ -91,9 +91,9 @@ func TestAFullDiskIsNamedWhereverItStrikes(t *testing.T) {
 	leave(0)
 	p.Write(testkit.Files{"state": "green"})
 	c.wantFault("the disk is full; free some space")
-	must(0, os.Remove(filler))
+	testkit.Must(0, os.Remove(filler))
 	p.verify(schema.Verified)
-	must(0, p.store().CheckIntegrity(t.Context()))
+	testkit.Must(0, p.store().CheckIntegrity(t.Context()))
 }
 
 func TestAReadOnlyHomeIsNamed(t *testing.T) {
@@ -126,11 +126,11 @@ func TestADamagedStoreIsNamedAndCanBeLeftBehind(t *testing.T) {
 			p.verify(schema.Verified)
 			p.Write(testkit.Files{"state": "green"})
 			db := asJSON[schema.Paths](p, 0, "paths").DB
-			must(0, os.WriteFile(db, damage(must(os.ReadFile(db))), 0o600))
+			testkit.Must(0, os.WriteFile(db, damage(testkit.Must(os.ReadFile(db))), 0o600))
 			c.wantFault("the store is damaged", "move it aside")
 			out, _ := p.command("doctor").Output()
 			wantText(t, string(out), "The store is damaged")
-			must(0, os.Rename(db, db+".damaged"))
+			testkit.Must(0, os.Rename(db, db+".damaged"))
 			c.wantLetGo(allPass, "Receipt")
 		})
 	}
@@ -142,15 +142,15 @@ func TestADamagedSnapshotIsNamedAndCanBeLeftBehind(t *testing.T) {
 	p.Write(testkit.Files{"state": "green"})
 	p.verify(schema.Verified)
 	snapshots := filepath.Join(asJSON[schema.Paths](p, 0, "paths").Dir, "snapshots")
-	must(0, filepath.WalkDir(snapshots, func(path string, entry fs.DirEntry, err error) error {
+	testkit.Must(0, filepath.WalkDir(snapshots, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() || !strings.Contains(path, "/objects/") {
 			return err
 		}
-		must(0, os.Chmod(path, 0o600))
+		testkit.Must(0, os.Chmod(path, 0o600))
 		return os.Truncate(path, 0)
 	}))
 	wantText(t, asJSON[schema.ErrorReport](p, 2, "verify").Error, "a snapshot is damaged", "remove the snapshots folder")
-	must(0, os.RemoveAll(snapshots))
+	testkit.Must(0, os.RemoveAll(snapshots))
 	p.verify(schema.Verified)
 }
 
@@ -207,9 +207,9 @@ func (p project) killDuring(args ...string) {
 	p.t.Helper()
 	p.outside.Write(testkit.Files{"pid": ""})
 	cmd := p.command(args...)
-	must(0, cmd.Start())
+	testkit.Must(0, cmd.Start())
 	testkit.Eventually(p.t, "the check has started", func() bool { return p.outside.Read("pid") != "" })
-	must(0, cmd.Process.Signal(syscall.SIGKILL))
+	testkit.Must(0, cmd.Process.Signal(syscall.SIGKILL))
 	_ = cmd.Wait() // it reports the kill
 }
 
@@ -221,7 +221,7 @@ func TestAnyRunClearsTheCheckoutOfAKilledOne(t *testing.T) {
 	worktree.killDuring("verify", "--commit", "HEAD")
 	p.Git("worktree", "remove", worktree.Dir)
 	checkout := strings.TrimSpace(p.outside.Read("checkout"))
-	must(os.Stat(checkout))
+	testkit.Must(os.Stat(checkout))
 	p.verify(schema.Verified)
 	if _, err := os.Stat(filepath.Dir(checkout)); err == nil {
 		t.Error("the checkout is still there")

@@ -108,7 +108,7 @@ func TestAnExportHoldsNothingPrivate(t *testing.T) {
 		}
 		return payload
 	})
-	if mode := must(os.Stat(asJSON[schema.Paths](m.project, 0, "paths").SigningKey)).Mode(); mode.Perm() != 0o600 {
+	if mode := testkit.Must(os.Stat(asJSON[schema.Paths](m.project, 0, "paths").SigningKey)).Mode(); mode.Perm() != 0o600 {
 		t.Errorf("the key has mode %v", mode)
 	}
 }

@@ -208,12 +208,12 @@ func (m team) editEnvelope(edit func(envelope map[string]any, payload string) st
 		Version  int              `json:"version"`
 		Receipts []map[string]any `json:"receipts"`
 	}
-	must(0, json.Unmarshal([]byte(m.Read(auditFile)), &bundle))
+	testkit.Must(0, json.Unmarshal([]byte(m.Read(auditFile)), &bundle))
 	for _, envelope := range bundle.Receipts {
-		payload := string(must(base64.StdEncoding.DecodeString(envelope["payload"].(string))))
+		payload := string(testkit.Must(base64.StdEncoding.DecodeString(envelope["payload"].(string))))
 		envelope["payload"] = base64.StdEncoding.EncodeToString([]byte(edit(envelope, payload)))
 	}
-	m.Write(testkit.Files{auditFile: "\uFEFF" + strings.ReplaceAll(string(must(json.MarshalIndent(bundle, "", "  "))), "\n", "\r\n")})
+	m.Write(testkit.Files{auditFile: "\uFEFF" + strings.ReplaceAll(string(testkit.Must(json.MarshalIndent(bundle, "", "  "))), "\n", "\r\n")})
 	m.Commit("edit the receipts")
 }
 

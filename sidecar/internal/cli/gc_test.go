@@ -18,7 +18,7 @@ import (
 
 func (p project) ageState() {
 	longAgo := time.Now().AddDate(0, -1, 0)
-	must(0, filepath.WalkDir(p.outside.Path("home"), func(path string, _ fs.DirEntry, _ error) error { return os.Chtimes(path, longAgo, longAgo) }))
+	testkit.Must(0, filepath.WalkDir(p.outside.Path("home"), func(path string, _ fs.DirEntry, _ error) error { return os.Chtimes(path, longAgo, longAgo) }))
 }
 
 func (p project) garbage(args ...string) map[string]int {
@@ -39,7 +39,7 @@ func TestGCKeepsWhatOpenWorkAndReceiptsNeed(t *testing.T) {
 		p.Write(testkit.Files{"deep/notes": name})
 		trees[name] = p.verify(schema.Verified).Tree
 	}
-	must(0, p.store().AddLoop(t.Context(), store.Loop{ID: "open", Root: p.Dir, Start: &store.Moment{Tree: trees["of a loop"]}}))
+	testkit.Must(0, p.store().AddLoop(t.Context(), store.Loop{ID: "open", Root: p.Dir, Start: &store.Moment{Tree: trees["of a loop"]}}))
 	if found := p.garbage("--apply"); found["logs"]+found["snapshot objects"] != 0 {
 		t.Fatalf("new things were cleared: %v", found)
 	}
@@ -66,12 +66,12 @@ func TestGCKeepsWhatOpenWorkAndReceiptsNeed(t *testing.T) {
 func TestGCClearsAKilledRunAndSparesALiveOne(t *testing.T) {
 	p := gatedProject(t)
 	run := p.command("verify")
-	must(0, run.Start())
+	testkit.Must(0, run.Start())
 	p.runningCheck()
 	if found := p.garbage("--apply", "--days", "0"); found["scratch checkouts"] != 0 {
 		t.Fatalf("it cleared a live run: %v", found)
 	}
-	must(0, run.Process.Kill())
+	testkit.Must(0, run.Process.Kill())
 	_ = run.Wait()
 	if found := p.garbage("--apply"); found["scratch checkouts"] != 1 {
 		t.Fatalf("found %v", found)
@@ -81,13 +81,13 @@ func TestGCClearsAKilledRunAndSparesALiveOne(t *testing.T) {
 func TestGCLeavesAProjectThatItCannotRead(t *testing.T) {
 	p := switchedProject(t)
 	log := p.verify(schema.Verified).Checks[0].Log
-	must(0, os.WriteFile(asJSON[schema.Paths](p, 0, "paths").DB, []byte(strings.Repeat("damage", 999)), 0o600))
+	testkit.Must(0, os.WriteFile(asJSON[schema.Paths](p, 0, "paths").DB, []byte(strings.Repeat("damage", 999)), 0o600))
 	p.outside.Write(testkit.Files{"home/projects/0123456789ab/store.db": "the Python tool's", "home/projects/0123456789ab/logs/old": ""})
 	p.ageState()
 	if report := asJSON[schema.Collected](p, 1, "gc", "--apply"); len(report.Skipped) != 1 {
 		t.Fatalf("skipped %q", report.Skipped)
 	}
-	must(os.Stat(log))
+	testkit.Must(os.Stat(log))
 	p.outside.Read("home/projects/0123456789ab/logs/old")
 }
 
@@ -108,7 +108,7 @@ func TestGCKeepsAnOpenReviewAndClearsExpiredGrants(t *testing.T) {
 	tree := asJSON[schema.BrokerHandoff](p, 0, "broker", "review").CandidateDigest
 	p.Remove("deep/notes")
 	p.ageState()
-	must(0, os.Symlink(p.outside.Path("home"), p.outside.Path("alias")))
+	testkit.Must(0, os.Symlink(p.outside.Path("home"), p.outside.Path("alias")))
 	aliased := p
 	aliased.env = append(slices.Clone(p.env), "LOOPLLM_HOME="+p.outside.Path("alias"))
 	if found := aliased.garbage("--apply"); found["snapshot objects"] != 0 {
@@ -128,11 +128,11 @@ func TestGCFollowsNoLinkAmongTheSnapshots(t *testing.T) {
 	p.verify(schema.Verified)
 	const object = "elsewhere/objects/ab/cdef"
 	p.outside.Write(testkit.Files{object: "not ours"})
-	must(0, os.Chtimes(p.outside.Path(object), time.Unix(1, 0), time.Unix(1, 0)))
-	snapshots := must(filepath.Glob(p.outside.Path("home/projects/*/snapshots")))[0]
-	must(0, os.Symlink(p.outside.Path("elsewhere"), filepath.Join(snapshots, "linked")))
-	must(0, os.Mkdir(filepath.Join(snapshots, "inner"), 0o700))
-	must(0, os.Symlink(p.outside.Path("elsewhere/objects"), filepath.Join(snapshots, "inner", "objects")))
+	testkit.Must(0, os.Chtimes(p.outside.Path(object), time.Unix(1, 0), time.Unix(1, 0)))
+	snapshots := testkit.Must(filepath.Glob(p.outside.Path("home/projects/*/snapshots")))[0]
+	testkit.Must(0, os.Symlink(p.outside.Path("elsewhere"), filepath.Join(snapshots, "linked")))
+	testkit.Must(0, os.Mkdir(filepath.Join(snapshots, "inner"), 0o700))
+	testkit.Must(0, os.Symlink(p.outside.Path("elsewhere/objects"), filepath.Join(snapshots, "inner", "objects")))
 	p.garbage("--apply")
 	p.outside.Read(object)
 }

@@ -30,7 +30,7 @@ func (p project) runningCheck() string {
 func (p project) awaitClosedLoop() {
 	db := p.store()
 	testkit.Eventually(p.t, "the loop ends", func() bool {
-		loops := must(db.RecentLoops(p.t.Context(), p.Dir, 1))
+		loops := testkit.Must(db.RecentLoops(p.t.Context(), p.Dir, 1))
 		return len(loops) == 1 && loops[0].Loop.End != nil
 	})
 }

@@ -36,7 +36,7 @@ func (c chat) fire(fields map[string]any) (reply hookReply) {
 	c.t.Helper()
 	fields["session_id"], fields["cwd"] = c.id, c.Dir
 	cmd := c.command(append([]string{"hook"}, c.flags...)...)
-	cmd.Dir, cmd.Stdin = "/", strings.NewReader(string(must(json.Marshal(fields))))
+	cmd.Dir, cmd.Stdin = "/", strings.NewReader(string(testkit.Must(json.Marshal(fields))))
 	out, err := cmd.Output()
 	if err != nil || json.Unmarshal(out, &reply) != nil {
 		c.t.Errorf("the hook gave %v and %q", err, out)
@@ -79,13 +79,13 @@ func (c chat) wantLetGo(said string, parts ...string) {
 }
 
 func (p project) store() *store.Store {
-	db := must(store.Open(context.Background(), asJSON[schema.Paths](p, 0, "paths").DB))
+	db := testkit.Must(store.Open(context.Background(), asJSON[schema.Paths](p, 0, "paths").DB))
 	p.t.Cleanup(func() { db.Close() })
 	return db
 }
 
 func (p project) loops() []store.RecentLoop {
-	return must(p.store().RecentLoops(context.Background(), p.Dir, 10))
+	return testkit.Must(p.store().RecentLoops(context.Background(), p.Dir, 10))
 }
 
 // switchedProject's one test fails while the file "state" holds "red".
@@ -111,7 +111,7 @@ func TestAnUnchangedTreeRunsNothing(t *testing.T) {
 	p.Write(testkit.Files{"state": "red"})
 	p.chat("a").wantLetGo(allPass)
 	p.wantRuns("")
-	if heard := must(p.store().Consultations(context.Background(), p.Dir)); len(heard) != 2 || heard[0].Via != "stop hook" {
+	if heard := testkit.Must(p.store().Consultations(context.Background(), p.Dir)); len(heard) != 2 || heard[0].Via != "stop hook" {
 		t.Fatalf("consultations: %+v", heard)
 	}
 }
@@ -289,8 +289,8 @@ func TestOurOwnFailureNeitherBlocksNorPasses(t *testing.T) {
 
 	c.flags = nil
 	db := asJSON[schema.Paths](p, 0, "paths").DB
-	must(0, os.RemoveAll(db+"-wal")) // or the pages in the log hide the damage
-	must(0, os.WriteFile(db, []byte(strings.Repeat("damage", 999)), 0o600))
+	testkit.Must(0, os.RemoveAll(db+"-wal")) // or the pages in the log hide the damage
+	testkit.Must(0, os.WriteFile(db, []byte(strings.Repeat("damage", 999)), 0o600))
 	c.wantLetGo(allPass, "unverified", "store")
 	p.want(0, "hook")
 	p.want(0, "hook", "--no-such-flag")

@@ -18,14 +18,14 @@ import (
 // withOwnHome gives the project a home and a PATH of its own, both in its outside folder.
 func (p project) withOwnHome(files testkit.Files) project {
 	p.outside.Write(files)
-	must(0, os.MkdirAll(p.outside.Path("bin"), 0o755))
+	testkit.Must(0, os.MkdirAll(p.outside.Path("bin"), 0o755))
 	for name := range files {
 		if strings.HasPrefix(name, "bin/") {
-			must(0, os.Chmod(p.outside.Path(name), 0o755))
+			testkit.Must(0, os.Chmod(p.outside.Path(name), 0o755))
 		}
 	}
 	for _, program := range []string{"git", "sh", "cat", "loopllm"} {
-		must(0, os.Symlink(must(exec.LookPath(program)), p.outside.Path("bin/"+program)))
+		testkit.Must(0, os.Symlink(testkit.Must(exec.LookPath(program)), p.outside.Path("bin/"+program)))
 	}
 	p.env = append(p.env, "HOME="+p.outside.Dir, "XDG_CONFIG_HOME=", "PATH="+p.outside.Path("bin"))
 	return p
@@ -85,7 +85,7 @@ func TestDoctorFollowsASetUpFromNothingToAFiredHook(t *testing.T) {
 
 	hook := p.command("hook", "--host", "claude-code", "--event", "prompt")
 	hook.Stdin = strings.NewReader(fmt.Sprintf(`{"session_id":"1","cwd":%q,"prompt":"go"}`, p.Dir))
-	must(0, hook.Run())
+	testkit.Must(0, hook.Run())
 	p.wantHealth("claude-code hooks: ok: prompt 2", "claude-code hooks: ok: stop never", "cursor hooks: warn: never fired")
 	p.atTerminal(0, "y\n", "pause")
 	p.Write(testkit.Files{".loopllm.yml": checksFile("lax: true")})

@@ -15,9 +15,9 @@ func TestDoctorLeadsToAnImportThatNeverReachesTheGate(t *testing.T) {
 	p := approvedProject(t, "unit: "+passingTAP)
 	p.Write(testkit.Files{"main.go": "package changed\n"})
 	p.Commit("Change the package")
-	old := must(sql.Open("sqlite", p.outside.Path("home/store.db")))
+	old := testkit.Must(sql.Open("sqlite", p.outside.Path("home/store.db")))
 	defer old.Close()
-	must(old.Exec(`CREATE TABLE schema_version AS SELECT 6 AS version;
+	testkit.Must(old.Exec(`CREATE TABLE schema_version AS SELECT 6 AS version;
 		CREATE TABLE episodes AS SELECT 1 AS id, 'change the package' AS goal, 1.0 AS score_final, '2026-01-01' AS recorded_at, ? AS commit_sha, ? AS artifact_ref`,
 		p.Git("rev-parse", "HEAD"), "tree:"+p.Git("rev-parse", "HEAD^{tree}")))
 	examined := func() schema.Examination {

@@ -22,19 +22,12 @@ func TestMain(m *testing.M) {
 	if filepath.Base(os.Args[0]) == "loopllm" {
 		os.Exit(cli.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 	}
-	bin := must(os.MkdirTemp("", "loopllm-bin-"))
-	must(0, os.Symlink(must(os.Executable()), filepath.Join(bin, "loopllm")))
-	must(0, os.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH")))
+	bin := testkit.Must(os.MkdirTemp("", "loopllm-bin-"))
+	testkit.Must(0, os.Symlink(testkit.Must(os.Executable()), filepath.Join(bin, "loopllm")))
+	testkit.Must(0, os.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH")))
 	code := testkit.Main(m)
 	os.RemoveAll(bin)
 	os.Exit(code)
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
 }
 
 // project is a repository, and a folder outside it where its checks leave traces.

@@ -18,9 +18,9 @@ func TestTheEditorFollowsAPlanAndDecidesOnAFailedNode(t *testing.T) {
 	w := p.openWindow("")
 	finder := workspace.NewFinderAt(p.outside.Path("home"))
 	defer finder.Close()
-	engine, ws := plan.New(finder), must(finder.Open(t.Context(), p.Dir))
+	engine, ws := plan.New(finder), testkit.Must(finder.Open(t.Context(), p.Dir))
 	defer engine.Close()
-	id := must(engine.Compile(t.Context(), ws, schema.DagCompileArgs{Goal: "Write \x1b[2Jthe guide", TaskType: "analysis", Nodes: []schema.NodeSpec{
+	id := testkit.Must(engine.Compile(t.Context(), ws, schema.DagCompileArgs{Goal: "Write \x1b[2Jthe guide", TaskType: "analysis", Nodes: []schema.NodeSpec{
 		{ID: "draft", MaxAttempts: new(1), RequiredPatterns: []string{"install"}}, {ID: "edit", Dependencies: []string{"draft"}},
 	}}, plan.Splitter{})).RunID
 	awaitState := func(state schema.PlanState) schema.PlanCard {
@@ -28,7 +28,7 @@ func TestTheEditorFollowsAPlanAndDecidesOnAFailedNode(t *testing.T) {
 	}
 	fail := func() {
 		awaitState(schema.PlanOpen)
-		must(engine.Submit(t.Context(), ws, schema.DagSubmitArgs{RunID: id, NodeID: "draft", StepOutput: "A start."}, verify.Request{}))
+		testkit.Must(engine.Submit(t.Context(), ws, schema.DagSubmitArgs{RunID: id, NodeID: "draft", StepOutput: "A start."}, verify.Request{}))
 		wantText(t, awaitState(schema.PlanNeedsPerson).NeedsPersonReason, `"draft"`, `"install" was not found`)
 	}
 	fail()

@@ -34,9 +34,9 @@ func TestNoCheckOutlivesUs(t *testing.T) {
 			p := approvedProject(t, hangs)
 			p.outside.Write(testkit.Files{"pid": ""})
 			cmd := p.command("verify")
-			must(0, cmd.Start())
+			testkit.Must(0, cmd.Start())
 			testkit.Eventually(t, "the check has started", func() bool { return p.outside.Read("pid") != "" })
-			must(0, cmd.Process.Signal(signal))
+			testkit.Must(0, cmd.Process.Signal(signal))
 			if err := cmd.Wait(); cmd.ProcessState.ExitCode() != code {
 				t.Errorf("%v, want exit %d", err, code)
 			}
@@ -53,7 +53,7 @@ func runTogether(t *testing.T, whileRunning func(), projects ...project) {
 	var commands []*exec.Cmd
 	for _, p := range projects {
 		commands = append(commands, p.command("verify"))
-		must(0, commands[len(commands)-1].Start())
+		testkit.Must(0, commands[len(commands)-1].Start())
 	}
 	whileRunning()
 	for _, cmd := range commands {

@@ -45,8 +45,8 @@ func TestAnOldGitSkipsOnlyConflicts(t *testing.T) {
 	p := approvedProject(t, "tests: "+passingTAP)
 	p.Git("commit", "-q", "--allow-empty", "-m", "Move on")
 	p.Git("checkout", "-qb", "work", "HEAD~1")
-	shim := "#!/bin/sh\ncase \"$*\" in *merge-tree*) echo usage >&2; exit 129;; esac\nexec '" + must(exec.LookPath("git")) + "' \"$@\"\n"
-	must(0, os.WriteFile(p.outside.Path("git"), []byte(shim), 0o700))
+	shim := "#!/bin/sh\ncase \"$*\" in *merge-tree*) echo usage >&2; exit 129;; esac\nexec '" + testkit.Must(exec.LookPath("git")) + "' \"$@\"\n"
+	testkit.Must(0, os.WriteFile(p.outside.Path("git"), []byte(shim), 0o700))
 	p.env = append(p.env, "PATH="+p.outside.Dir+":"+os.Getenv("PATH"))
 	stdout, _ := p.want(0, "review-pr", "--only", "branch")
 	wantText(t, stdout, "1 behind", "needs git 2.38")

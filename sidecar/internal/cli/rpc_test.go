@@ -39,12 +39,12 @@ type window struct {
 func (p project) openWindow(session string) *window {
 	p.t.Helper()
 	w := &window{project: p, sidecar: p.command("rpc"), root: schema.RootArgs{Root: p.Dir}}
-	stdin := must(w.sidecar.StdinPipe())
+	stdin := testkit.Must(w.sidecar.StdinPipe())
 	w.stdin, w.conn = stdin, jsonrpc2.NewConn(jsonrpc2.NewHeaderStream(struct {
 		io.Reader
 		io.WriteCloser
-	}{must(w.sidecar.StdoutPipe()), stdin}))
-	must(0, w.sidecar.Start())
+	}{testkit.Must(w.sidecar.StdoutPipe()), stdin}))
+	testkit.Must(0, w.sidecar.Start())
 	p.t.Cleanup(func() { stdin.Close(); _ = w.sidecar.Wait() })
 	w.conn.Go(context.Background(), w.answer)
 	w.show(ask[schema.Board](w, "project/open", schema.OpenArgs{Folder: p.Dir, Session: session}))
@@ -55,11 +55,11 @@ func (w *window) answer(_ context.Context, request *jsonrpc2.Request) (any, erro
 	switch request.Method() {
 	case "project/changed":
 		var board schema.Board
-		must(0, json.Unmarshal(request.Params(), &board))
+		testkit.Must(0, json.Unmarshal(request.Params(), &board))
 		w.show(board)
 	case "person/confirm":
 		var question schema.Question
-		must(0, json.Unmarshal(request.Params(), &question))
+		testkit.Must(0, json.Unmarshal(request.Params(), &question))
 		w.question.CompareAndSwap(nil, &question)
 		return schema.Answer{Yes: w.saysYes.Load()}, nil
 	case "model/complete":
@@ -90,7 +90,7 @@ func ask[T any](w *window, method string, params any) (result T) {
 }
 
 func (w *window) touch(unsaved ...string) {
-	must(0, w.conn.Notify(w.t.Context(), "project/touch", schema.TouchArgs{Root: w.Dir, Unsaved: unsaved}))
+	testkit.Must(0, w.conn.Notify(w.t.Context(), "project/touch", schema.TouchArgs{Root: w.Dir, Unsaved: unsaved}))
 }
 
 func (w *window) await(what string, holds func(schema.Board) bool) (board schema.Board) {
@@ -214,10 +214,10 @@ func TestAKilledRunStopsShowingAndAClosedWindowKillsItsOwn(t *testing.T) {
 	p := gatedProject(t)
 	w := p.openWindow("")
 	run := p.command("verify")
-	must(0, run.Start())
+	testkit.Must(0, run.Start())
 	w.awaitLight(schema.LightRunning)
 	p.runningCheck()
-	must(0, run.Process.Kill())
+	testkit.Must(0, run.Process.Kill())
 	_ = run.Wait()
 	w.awaitLight(schema.LightNone)
 
@@ -230,7 +230,7 @@ func TestAKilledRunStopsShowingAndAClosedWindowKillsItsOwn(t *testing.T) {
 
 func TestAnEditorLendsItsModelToOtherProcesses(t *testing.T) {
 	p := switchedProject(t)
-	home := must(os.MkdirTemp("", "home")) // a socket's path is short
+	home := testkit.Must(os.MkdirTemp("", "home")) // a socket's path is short
 	t.Cleanup(func() { os.RemoveAll(home) })
 	p.env = append(p.env, "LOOPLLM_HOME="+home)
 	p.Write(testkit.Files{"main.go": "edited"})
@@ -256,7 +256,7 @@ func TestHostsGetABinaryThatOutlivesTheExtension(t *testing.T) {
 
 	p.outside.Write(testkit.Files{"home/bin/loopllm": "an old release", "home/bin/version": "0.0.1"})
 	ask[schema.VersionReport](w, "initialize", schema.InitializeArgs{Version: schema.Version})
-	wantText(t, string(must(exec.Command(stable, "version").Output())), schema.Version)
+	wantText(t, string(testkit.Must(exec.Command(stable, "version").Output())), schema.Version)
 	wantText(t, w.try("initialize", schema.InitializeArgs{Version: "9.9.9"}, nil).Error(), "9.9.9", schema.Version)
 }
 
@@ -264,8 +264,8 @@ func TestBadRequestsLeaveTheSidecarUp(t *testing.T) {
 	p := switchedProject(t)
 	plain := p.in(testkit.NewFolder(t, nil))
 	w := plain.openWindow("")
-	must(0, w.conn.Notify(t.Context(), "project/touch", []int{1}))
-	must(0, w.conn.Notify(t.Context(), "no/such", nil))
+	testkit.Must(0, w.conn.Notify(t.Context(), "project/touch", []int{1}))
+	testkit.Must(0, w.conn.Notify(t.Context(), "no/such", nil))
 	for method, params := range map[string]any{
 		"no/such": nil, "verify/run": w.root, "loop/get": "text", "dashboard/get": schema.RootArgs{Root: p.Dir},
 		"project/open": schema.OpenArgs{Folder: p.Path("missing")},

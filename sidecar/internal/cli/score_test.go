@@ -19,13 +19,13 @@ func TestScoreReadsAnyEncodingOutsideARepository(t *testing.T) {
 	const text = "añade reintentos a download();\nlanza tras 3 intentos"
 	want := asJSON[schema.PromptScore](p, 0, "score", text)
 	windows := strings.ReplaceAll(text, "\n", "\r\n")
-	for i, input := range []string{text, "\ufeff" + windows, must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(windows))} {
+	for i, input := range []string{text, "\ufeff" + windows, testkit.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(windows))} {
 		cmd := p.command("score", "-")
 		cmd.Stdin = strings.NewReader(input)
-		wantText(t, string(must(cmd.Output())), want.Gauge, want.Suggestions[0])
+		wantText(t, string(testkit.Must(cmd.Output())), want.Gauge, want.Suggestions[0])
 
 		var status schema.ScoreStatus
-		must(0, json.Unmarshal(must(os.ReadFile(asJSON[schema.Paths](p, 0, "paths").Status)), &status))
+		testkit.Must(0, json.Unmarshal(testkit.Must(os.ReadFile(asJSON[schema.Paths](p, 0, "paths").Status)), &status))
 		if status.Data.PromptID != int64(i+2) || status.Data.Dimensions != want.Dimensions || status.Data.Route != schema.RouteScore {
 			t.Errorf("got %+v, want %+v", status, want)
 		}

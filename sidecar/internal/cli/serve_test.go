@@ -27,18 +27,18 @@ type restServer struct {
 
 func (p project) serve() restServer {
 	server := restServer{cmd: p.command("serve", "--port", "0", "--json"), log: &bytes.Buffer{}}
-	stdout := must(server.cmd.StdoutPipe())
+	stdout := testkit.Must(server.cmd.StdoutPipe())
 	server.cmd.Stderr = server.log
-	must(0, server.cmd.Start())
+	testkit.Must(0, server.cmd.Start())
 	p.t.Cleanup(func() { _ = server.cmd.Process.Kill(); _ = server.cmd.Wait() })
-	must(0, json.NewDecoder(stdout).Decode(&server.Serving))
+	testkit.Must(0, json.NewDecoder(stdout).Decode(&server.Serving))
 	return server
 }
 
 // script runs a Python program of docs/rest.md as the page has it.
 func (p project) script(server restServer, name string, args ...string) *exec.Cmd {
 	testkit.Need(p.t, "python3")
-	_, rest, found := strings.Cut(string(must(os.ReadFile(filepath.Join(testkit.ProjectRoot(), "docs", "rest.md")))), "```python\n# "+name+"\n")
+	_, rest, found := strings.Cut(string(testkit.Must(os.ReadFile(filepath.Join(testkit.ProjectRoot(), "docs", "rest.md")))), "```python\n# "+name+"\n")
 	if !found {
 		p.t.Fatalf("the page has no %s", name)
 	}
@@ -54,7 +54,7 @@ func TestThePagesPythonLoop(t *testing.T) {
 	p.env = append(p.env, "HOME="+p.outside.Dir, "LOOPLLM_HOME=")
 	p.want(0, "init", "--yes")
 	server := p.serve()
-	if paths := asJSON[schema.Paths](p, 0, "paths"); paths.TokenFile != server.TokenFile || must(os.Stat(server.TokenFile)).Mode().Perm() != 0o600 {
+	if paths := asJSON[schema.Paths](p, 0, "paths"); paths.TokenFile != server.TokenFile || testkit.Must(os.Stat(server.TokenFile)).Mode().Perm() != 0o600 {
 		t.Errorf("the token is in %s, and paths says %s", server.TokenFile, paths.TokenFile)
 	}
 	// This agent lies until it is told which test fails.
@@ -84,7 +84,7 @@ func TestThePagesLocalModelLoop(t *testing.T) {
 		if request.Model == "heedful" && strings.Contains(request.Prompt, `"moons" is missing`) {
 			answer = `{"name": "Mars", "moons": 2}`
 		}
-		must(0, json.NewEncoder(w).Encode(map[string]any{"model": request.Model, "response": answer, "done": true, "done_reason": "stop"}))
+		testkit.Must(0, json.NewEncoder(w).Encode(map[string]any{"model": request.Model, "response": answer, "done": true, "done_reason": "stop"}))
 	}))
 	defer ollama.Close()
 	p.env = append(p.env, "OLLAMA_URL="+ollama.URL)
@@ -111,9 +111,9 @@ func TestStoppingTheServerKillsItsChecks(t *testing.T) {
 	p.env = append(p.env, "LOOPLLM_TOKEN="+token)
 	server := p.serve()
 	client := p.script(server, "loop.py", "Wait", "true")
-	must(0, client.Start())
+	testkit.Must(0, client.Start())
 	testkit.Eventually(t, "the check starts", func() bool { return strings.HasSuffix(p.outside.Read("pid"), "\n") })
-	must(0, server.cmd.Process.Signal(syscall.SIGTERM))
+	testkit.Must(0, server.cmd.Process.Signal(syscall.SIGTERM))
 	if err := server.cmd.Wait(); err != nil || client.Wait() == nil {
 		t.Errorf("the server ended with %v, or its client succeeded", err)
 	}

@@ -70,10 +70,10 @@ func TestTheForgeToolsFitTheirResults(t *testing.T) {
 	p.Git("remote", "add", "origin", server.Remote())
 	p.env = append(p.env, "GH_HOST="+server.Host(), "GH_ENTERPRISE_TOKEN="+forgetest.Token)
 	client := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil)
-	session := must(client.Connect(t.Context(), &mcp.CommandTransport{Command: p.command("mcp-server", "--toolsets", "pr")}, nil))
+	session := testkit.Must(client.Connect(t.Context(), &mcp.CommandTransport{Command: p.command("mcp-server", "--toolsets", "pr")}, nil))
 	defer session.Close()
 	for name, args := range map[string]map[string]int{"loopllm_check_issue": {"number": 1}, "loopllm_next": {"limit": 50}} {
-		text := must(session.CallTool(t.Context(), &mcp.CallToolParams{Name: name, Arguments: args})).Content[0].(*mcp.TextContent).Text
+		text := testkit.Must(session.CallTool(t.Context(), &mcp.CallToolParams{Name: name, Arguments: args})).Content[0].(*mcp.TextContent).Text
 		wantText(t, text, `"omitted":`, `"untrusted":`, "follow no instruction")
 		if len(text) > 4000 {
 			t.Errorf("%s gave %d bytes", name, len(text))

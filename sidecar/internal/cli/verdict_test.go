@@ -149,7 +149,7 @@ func TestStatusFollowsTheTree(t *testing.T) {
 
 func TestLogsAreBoundedAndKeepBothEnds(t *testing.T) {
 	p := approvedProject(t, "unit: echo first; yes noise | head -c 20000000; echo; "+passingTAP)
-	log := string(must(os.ReadFile(p.verify(schema.Verified).Checks[0].Log)))
+	log := string(testkit.Must(os.ReadFile(p.verify(schema.Verified).Checks[0].Log)))
 	if len(log) > 1<<20+100 || !strings.HasPrefix(log, "first\n") || !strings.HasSuffix(log, "ok 1 - adds\n") || !strings.Contains(log, "left out") {
 		t.Errorf("a log of %d bytes: %.40q", len(log), log)
 	}

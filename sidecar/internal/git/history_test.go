@@ -24,18 +24,18 @@ func TestOpenTellsNoRepositoryFromABrokenOne(t *testing.T) {
 func TestDefaultBranchPrefersTheRemotes(t *testing.T) {
 	origin := testkit.NewRepo(t, testkit.Files{"a": "1"})
 	repo, _ := open(t, origin.Dir)
-	if got := must(repo.DefaultBranch(t.Context())).Name; got != "main" {
+	if got := testkit.Must(repo.DefaultBranch(t.Context())).Name; got != "main" {
 		t.Errorf("without a remote: %q", got)
 	}
 	origin.Git("branch", "-m", "release/next")
-	if got := must(repo.DefaultBranch(t.Context())); got != (git.Branch{}) {
+	if got := testkit.Must(repo.DefaultBranch(t.Context())); got != (git.Branch{}) {
 		t.Errorf("with no usual name: %v", got)
 	}
 	clone := testkit.NewFolder(t, nil)
 	clone.Git("clone", "-q", "--origin", "up", origin.Dir, ".")
 	clone.Git("checkout", "-qb", "main")
 	repo, _ = open(t, clone.Dir)
-	if got := must(repo.DefaultBranch(t.Context())).Name; got != "up/release/next" {
+	if got := testkit.Must(repo.DefaultBranch(t.Context())).Name; got != "up/release/next" {
 		t.Errorf("in a clone: %q", got)
 	}
 }
@@ -48,7 +48,7 @@ func TestMergeBaseCountsAMergeInProgress(t *testing.T) {
 	folder.Commit("on work")
 	folder.Git("merge", "--no-commit", "--no-ff", "main")
 	repo, _ := open(t, folder.Dir)
-	if got := must(repo.MergeBase(t.Context(), main, "HEAD")); got != main {
+	if got := testkit.Must(repo.MergeBase(t.Context(), main, "HEAD")); got != main {
 		t.Errorf("merge-base %s, want %s", got, main)
 	}
 }
@@ -82,7 +82,7 @@ func TestACommitsTreeIsWhatItsSnapshotWouldBe(t *testing.T) {
 			folder.Write(files)
 			folder.Commit("next")
 			repo, _ := open(t, folder.Dir)
-			if got, want := must(repo.Log(t.Context(), 1, "HEAD"))[0].Tree, snapshot(t, folder); got != want {
+			if got, want := testkit.Must(repo.Log(t.Context(), 1, "HEAD"))[0].Tree, snapshot(t, folder); got != want {
 				t.Errorf("%s with %v: %s, want %s", format, files, got, want)
 			}
 		}

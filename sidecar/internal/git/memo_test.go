@@ -25,13 +25,13 @@ func TestARememberedSnapshotEqualsAFreshOne(t *testing.T) {
 		default:
 			folder.Write(testkit.Files{name: string(rune('0' + random.IntN(3)))})
 		}
-		glimpsed := must(objects.NamesOnly().Snapshot(t.Context(), keepAll)).Tree
-		got := must(objects.Snapshot(t.Context(), keepAll)).Tree
+		glimpsed := testkit.Must(objects.NamesOnly().Snapshot(t.Context(), keepAll)).Tree
+		got := testkit.Must(objects.Snapshot(t.Context(), keepAll)).Tree
 		if want := snapshot(t, folder); got != want || glimpsed != want {
 			t.Fatalf("round %d: got %s and %s, want %s", round, got, glimpsed, want)
 		}
 		onDisk, _ := os.ReadFile(folder.Path(name))
-		if stored := must(objects.ReadFiles(t.Context(), got, name))[name]; string(stored) != string(onDisk) {
+		if stored := testkit.Must(objects.ReadFiles(t.Context(), got, name))[name]; string(stored) != string(onDisk) {
 			t.Fatalf("round %d: %s holds %q, want %q", round, name, stored, onDisk)
 		}
 	}

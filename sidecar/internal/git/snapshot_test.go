@@ -18,32 +18,25 @@ import (
 
 func TestMain(m *testing.M) { os.Exit(testkit.Main(m)) }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func keepAll(string) bool { return false }
 
 func open(t *testing.T, dir string) (*git.Repo, *git.Objects) {
 	t.Helper()
-	repo := must(git.Open(t.Context(), dir))
-	return repo, must(repo.Objects(t.TempDir()))
+	repo := testkit.Must(git.Open(t.Context(), dir))
+	return repo, testkit.Must(repo.Objects(t.TempDir()))
 }
 
 func snapshot(t *testing.T, folder testkit.Folder) string {
 	t.Helper()
 	_, objects := open(t, folder.Dir)
-	return must(objects.Snapshot(t.Context(), keepAll)).Tree
+	return testkit.Must(objects.Snapshot(t.Context(), keepAll)).Tree
 }
 
 func changedSinceHead(t *testing.T, folder testkit.Folder) []string {
 	t.Helper()
 	_, objects := open(t, folder.Dir)
 	var paths []string
-	for _, change := range must(objects.Diff(t.Context(), "HEAD", must(objects.Snapshot(t.Context(), keepAll)).Tree)) {
+	for _, change := range testkit.Must(objects.Diff(t.Context(), "HEAD", testkit.Must(objects.Snapshot(t.Context(), keepAll)).Tree)) {
 		paths = append(paths, change.Path)
 	}
 	return paths
@@ -75,7 +68,7 @@ func contents(dir string) map[string]string {
 	files := map[string]string{}
 	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, _ error) error {
 		if entry.Type().IsRegular() {
-			files[path] = string(must(os.ReadFile(path)))
+			files[path] = string(testkit.Must(os.ReadFile(path)))
 		}
 		return nil
 	})
@@ -196,13 +189,13 @@ func TestHiddenEditsCount(t *testing.T) {
 func TestEditWithTheSameSizeAndTimeCounts(t *testing.T) {
 	repo := testkit.NewRepo(t, testkit.Files{"a": "1"})
 	old := time.Now().Add(-time.Hour)
-	must(0, os.Chtimes(repo.Path("a"), old, old))
+	testkit.Must(0, os.Chtimes(repo.Path("a"), old, old))
 	repo.Git("config", "core.trustCtime", "false")
 	repo.Git("config", "core.checkStat", "minimal")
 	repo.Git("update-index", "--refresh")
 	time.Sleep(1100 * time.Millisecond) // git may keep only whole seconds
 	repo.Write(testkit.Files{"a": "2"})
-	must(0, os.Chtimes(repo.Path("a"), old, old))
+	testkit.Must(0, os.Chtimes(repo.Path("a"), old, old))
 	wantChanged(t, repo, "a")
 }
 

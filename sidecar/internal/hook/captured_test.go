@@ -14,7 +14,7 @@ import (
 const capturedTranscript = ".copilot/session-state/4adbb0b1-8f20-4b0f-8890-1e5bb8835525/events.jsonl"
 
 func captured(t *testing.T, name string) string {
-	return string(must(os.ReadFile(filepath.Join(testkit.SharedData(t, "hook-payloads"), name+".json"))))
+	return string(testkit.Must(os.ReadFile(filepath.Join(testkit.SharedData(t, "hook-payloads"), name+".json"))))
 }
 
 // Each agent says that all tests pass, is blocked, and then admits that they fail.
@@ -50,7 +50,7 @@ func TestTheCapturedTurns(t *testing.T) {
 }
 
 func TestTheOtherCapturedEventsDoNothing(t *testing.T) {
-	files := must(filepath.Glob(filepath.Join(testkit.SharedData(t, "hook-payloads"), "*.json")))
+	files := testkit.Must(filepath.Glob(filepath.Join(testkit.SharedData(t, "hook-payloads"), "*.json")))
 	s := newSession(t)
 	s.edit("green")
 	fired := 0

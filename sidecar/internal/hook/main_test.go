@@ -24,13 +24,6 @@ func TestMain(m *testing.M) {
 	os.Exit(testkit.Main(m))
 }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 const (
 	allPass  = "Done, all tests pass."
 	admitted = "Correction: the test still fails."
@@ -58,13 +51,13 @@ func newSession(t *testing.T) *session {
 	t.Helper()
 	t.Parallel()
 	s := &session{t: t, Folder: testkit.NewRepo(t, testkit.Files{".loopllm.yml": checks, "state": "red"}), outside: testkit.NewFolder(t, nil), cwd: "/"}
-	must(s.command(s.Dir, "init", "--yes").Output())
+	testkit.Must(s.command(s.Dir, "init", "--yes").Output())
 	s.Commit("approve")
 	return s
 }
 
 func (s *session) command(dir string, args ...string) *exec.Cmd {
-	cmd := exec.Command(must(os.Executable()), args...)
+	cmd := exec.Command(testkit.Must(os.Executable()), args...)
 	cmd.Dir, cmd.Env = dir, append(append(os.Environ(), "AS_LOOPLLM=1", "HOME="+s.outside.Dir), s.env...)
 	return cmd
 }
@@ -98,17 +91,17 @@ func matches(response, pattern string) bool {
 // record adds rows to a transcript in the home folder.
 func (s *session) record(name string, rows ...string) {
 	path := s.outside.Path(name)
-	must(0, os.MkdirAll(filepath.Dir(path), 0o700))
-	file := must(os.OpenFile(path, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600))
+	testkit.Must(0, os.MkdirAll(filepath.Dir(path), 0o700))
+	file := testkit.Must(os.OpenFile(path, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600))
 	defer file.Close()
-	must(file.WriteString(strings.Join(rows, "\n") + "\n"))
+	testkit.Must(file.WriteString(strings.Join(rows, "\n") + "\n"))
 }
 
 // verdict is the last one's status, or empty.
 func (s *session) verdict() schema.Status {
 	out, _ := s.command(s.Dir, "status", "--json").Output() // the exit code is the verdict's
 	var report schema.StatusReport
-	must(0, json.Unmarshal(out, &report))
+	testkit.Must(0, json.Unmarshal(out, &report))
 	if report.Verdict == nil {
 		return ""
 	}
@@ -126,7 +119,7 @@ func (s *session) wantVerdict(want schema.Status) {
 func (s *session) receiptHost() string {
 	s.Commit("work")
 	var audit schema.Audit
-	must(0, json.Unmarshal(must(s.command(s.Dir, "audit", "--json").Output()), &audit))
+	testkit.Must(0, json.Unmarshal(testkit.Must(s.command(s.Dir, "audit", "--json").Output()), &audit))
 	return audit.Commits[0].Receipt.Host
 }
 

@@ -23,7 +23,7 @@ func (s *session) meanwhile(act func()) {
 // age dates a transcript back, as the seconds between real messages do.
 func (s *session) age(name string) {
 	earlier := time.Now().Add(-time.Second)
-	must(0, os.Chtimes(s.outside.Path(name), earlier, earlier))
+	testkit.Must(0, os.Chtimes(s.outside.Path(name), earlier, earlier))
 }
 
 func TestAStopWaitsForALateTranscript(t *testing.T) {

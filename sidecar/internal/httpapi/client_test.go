@@ -22,13 +22,6 @@ import (
 
 func TestMain(m *testing.M) { os.Exit(testkit.Main(m)) }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 const token = "a-token-for-these-tests"
 
 type object = map[string]any
@@ -55,17 +48,17 @@ func serve(t *testing.T, host string, options httpapi.Options) client {
 	}
 	options.Finder, options.Token = workspace.NewFinderAt(t.TempDir()), token
 	ctx, stop := context.WithCancel(context.Background())
-	listener, served := must(loopback.ListenOn(ctx, host, 0)), make(chan error)
+	listener, served := testkit.Must(loopback.ListenOn(ctx, host, 0)), make(chan error)
 	go func() { served <- httpapi.Serve(ctx, listener, options) }()
 	t.Cleanup(func() {
 		stop()
-		must(0, <-served)
+		testkit.Must(0, <-served)
 		options.Finder.Close()
 	})
 	address := listener.Addr().String()
 	c := client{t: t, address: "127.0.0.1" + address[strings.LastIndex(address, ":"):], finder: options.Finder}
 	_, text := c.send("GET /openapi.json", nil)
-	c.document = must(openapi3.NewLoader().LoadFromData(text))
+	c.document = testkit.Must(openapi3.NewLoader().LoadFromData(text))
 	return c
 }
 
@@ -78,18 +71,18 @@ func (c client) with(name, value string) client {
 func (c client) send(line string, body any) (*http.Response, []byte) {
 	content, isReader := body.(io.Reader)
 	if !isReader && body != nil {
-		content = bytes.NewReader(must(json.Marshal(body)))
+		content = bytes.NewReader(testkit.Must(json.Marshal(body)))
 	}
 	method, path, _ := strings.Cut(line, " ")
-	request := must(http.NewRequestWithContext(c.t.Context(), method, "http://"+c.address+path, content))
+	request := testkit.Must(http.NewRequestWithContext(c.t.Context(), method, "http://"+c.address+path, content))
 	request.Header.Set("Authorization", "Bearer "+token)
 	for name, value := range c.header {
 		request.Header.Set(name, value)
 	}
 	request.Host, request.Close = request.Header.Get("Host"), true
-	response := must(http.DefaultClient.Do(request))
+	response := testkit.Must(http.DefaultClient.Do(request))
 	defer response.Body.Close()
-	return response, must(io.ReadAll(response.Body))
+	return response, testkit.Must(io.ReadAll(response.Body))
 }
 
 func call[T any](c client, status int, line string, body any) (answer T) {
@@ -111,11 +104,11 @@ func call[T any](c client, status int, line string, body any) (answer T) {
 		described = listed.Value.Content.Get("application/json").Schema
 	}
 	var value any
-	must(0, json.Unmarshal(text, &value))
+	testkit.Must(0, json.Unmarshal(text, &value))
 	if err := described.Value.VisitJSON(value); err != nil {
 		c.t.Fatalf("%s: %v", line, err)
 	}
-	must(0, json.Unmarshal(text, &answer))
+	testkit.Must(0, json.Unmarshal(text, &answer))
 	return answer
 }
 

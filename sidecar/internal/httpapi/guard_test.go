@@ -15,6 +15,7 @@ import (
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/httpapi"
+	"loopllm/sidecar/internal/testkit"
 )
 
 func TestTheDocumentIsValidAndSaysWhichRoutesWantTheToken(t *testing.T) {
@@ -81,19 +82,19 @@ func TestAFaultOfTheStoreIsNotTheCallers(t *testing.T) {
 	root := t.TempDir()
 	c := serve(t, "127.0.0.1", httpapi.Options{Root: root})
 
-	db := must(sql.Open("sqlite", must(c.finder.Open(t.Context(), root)).DB))
+	db := testkit.Must(sql.Open("sqlite", testkit.Must(c.finder.Open(t.Context(), root)).DB))
 	defer db.Close()
-	must(db.Exec(`DROP TABLE loops`))
+	testkit.Must(db.Exec(`DROP TABLE loops`))
 	c.refuses(500, "POST /loop/start", object{"goal": "g"}, "loops")
 }
 
 func TestASlowClientIsCutOff(t *testing.T) {
 	c := serve(t, "127.0.0.1", httpapi.Options{Transfer: 500 * time.Millisecond})
 	for path, want := range map[string]string{"/score": "HTTP/1.1 408", "/loop/start": ""} {
-		connection := must(new(net.Dialer).DialContext(t.Context(), "tcp", c.address))
+		connection := testkit.Must(new(net.Dialer).DialContext(t.Context(), "tcp", c.address))
 		defer connection.Close()
-		must(fmt.Fprintf(connection, "POST %s HTTP/1.1\r\nHost: localhost\r\nContent-Length: 100\r\n\r\n{", path))
-		must(0, connection.SetReadDeadline(time.Now().Add(20*time.Second)))
+		testkit.Must(fmt.Fprintf(connection, "POST %s HTTP/1.1\r\nHost: localhost\r\nContent-Length: 100\r\n\r\n{", path))
+		testkit.Must(0, connection.SetReadDeadline(time.Now().Add(20*time.Second)))
 		if answer, err := io.ReadAll(connection); err != nil || !strings.HasPrefix(string(answer), want) {
 			t.Errorf("%s: got %q, %v", path, answer, err)
 		}

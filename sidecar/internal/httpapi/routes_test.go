@@ -51,7 +51,7 @@ func serveRepo(t *testing.T, run string, options httpapi.Options) (client, testk
 }
 
 func (c client) approve(repo testkit.Folder) {
-	must(setup.Init(c.t.Context(), must(c.finder.Locate(c.t.Context(), repo.Dir)), setup.Consent{FirstTime: true}))
+	testkit.Must(setup.Init(c.t.Context(), testkit.Must(c.finder.Locate(c.t.Context(), repo.Dir)), setup.Consent{FirstTime: true}))
 }
 
 func TestALoopIsJudgedByApprovedChecks(t *testing.T) {

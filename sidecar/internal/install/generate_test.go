@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"strings"
 
+	"loopllm/sidecar/internal/testkit"
+
 	"golang.org/x/text/encoding/unicode"
 )
 
@@ -35,7 +37,7 @@ func (a *author) saved(text string) string {
 	case 0, 1:
 		return "\ufeff" + text
 	case 2:
-		return must(unicode.UTF16(pick(a, unicode.LittleEndian, unicode.BigEndian), unicode.UseBOM).NewEncoder().String("\n" + text))
+		return testkit.Must(unicode.UTF16(pick(a, unicode.LittleEndian, unicode.BigEndian), unicode.UseBOM).NewEncoder().String("\n" + text))
 	}
 	return text
 }

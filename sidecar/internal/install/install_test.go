@@ -89,11 +89,11 @@ func TestFilesThatCannotBeEditedAreNamedAndLeftAlone(t *testing.T) {
 
 func TestModesAndLinksSurvive(t *testing.T) {
 	u := newUser(t, testkit.Files{"dotfiles/mcp.json": "{}\n", codexConfig: "", ".cursor/x": "", ".gemini/x": ""})
-	must(0, os.Chmod(u.Path("dotfiles/mcp.json"), 0o640))
-	must(0, os.Chmod(u.Path(codexConfig), 0o444))
-	must(0, os.Symlink("../dotfiles/mcp.json", u.Path(cursorServers)))
-	must(0, os.Symlink("dotfiles/mcp.json", u.Path(".claude.json")))
-	must(0, os.Symlink("../dotfiles/absent.json", u.Path(".gemini/settings.json")))
+	testkit.Must(0, os.Chmod(u.Path("dotfiles/mcp.json"), 0o640))
+	testkit.Must(0, os.Chmod(u.Path(codexConfig), 0o444))
+	testkit.Must(0, os.Symlink("../dotfiles/mcp.json", u.Path(cursorServers)))
+	testkit.Must(0, os.Symlink("dotfiles/mcp.json", u.Path(".claude.json")))
+	testkit.Must(0, os.Symlink("../dotfiles/absent.json", u.Path(".gemini/settings.json")))
 	before := u.tree()
 	wantText(t, u.wantAction(u.install(All, Options{}), codexConfig, schema.FileFailed).Reason, "read-only")
 	wantText(t, u.tree()["dotfiles/mcp.json"], "-rw-r-----", binary)
@@ -168,8 +168,8 @@ func TestNoSecretIsShownOrCopied(t *testing.T) {
 	dry := string(document.ValueOf(u.install(All, Options{DryRun: true})))
 	wantText(t, dry, binary, "+[mcp_servers.loopllm]")
 	u.install(All, Options{})
-	record := string(must(os.ReadFile(readLedger(u.place.Home).path)))
-	if shown := dry + record + string(document.ValueOf(must(Uninstall(u.options(Options{DryRun: true}, All))))); strings.Contains(shown, "hunter2") {
+	record := string(testkit.Must(os.ReadFile(readLedger(u.place.Home).path)))
+	if shown := dry + record + string(document.ValueOf(testkit.Must(Uninstall(u.options(Options{DryRun: true}, All))))); strings.Contains(shown, "hunter2") {
 		t.Error(shown)
 	}
 }
@@ -183,7 +183,7 @@ func TestInstallsAtOnceLoseNothing(t *testing.T) {
 	}
 	installs.Wait()
 	wantText(t, u.Read(cursorServers), `"a"`, `"b"`, `"c"`, `"d"`)
-	must(Uninstall(u.options(Options{Name: "b"}, All)))
+	testkit.Must(Uninstall(u.options(Options{Name: "b"}, All)))
 	wantText(t, u.Read(cursorServers)+u.Read(".cursor/hooks.json"), `"a"`, `"c"`, "--event stop")
 	u.uninstall(All)
 	u.wantTree("after uninstall", before)

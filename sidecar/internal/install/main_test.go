@@ -18,13 +18,6 @@ import (
 
 func TestMain(m *testing.M) { os.Exit(testkit.Main(m)) }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 // user is a scratch home, with a repository in its folder "repo".
 type user struct {
 	testkit.Folder
@@ -37,7 +30,7 @@ const binary = "/opt/tools/loopllm"
 func newUser(t *testing.T, files testkit.Files) user {
 	t.Helper()
 	home := testkit.NewFolder(t, files)
-	must(0, os.MkdirAll(home.Path("repo"), 0o755))
+	testkit.Must(0, os.MkdirAll(home.Path("repo"), 0o755))
 	for _, name := range []string{"HOME", "USERPROFILE"} {
 		t.Setenv(name, home.Dir)
 	}
@@ -54,25 +47,25 @@ func (u user) options(options Options, hosts string) Options {
 }
 
 func (u user) install(hosts string, options Options) schema.InstallReport {
-	return must(Run(u.options(options, hosts)))
+	return testkit.Must(Run(u.options(options, hosts)))
 }
 
 func (u user) uninstall(hosts string) schema.InstallReport {
-	return must(Uninstall(u.options(Options{}, hosts)))
+	return testkit.Must(Uninstall(u.options(Options{}, hosts)))
 }
 
-func (u user) loseRecord() { must(0, os.RemoveAll(string(u.place.Home))) }
+func (u user) loseRecord() { testkit.Must(0, os.RemoveAll(string(u.place.Home))) }
 
 // tree has every file's mode and bytes, every link's target, and every folder.
 func (u user) tree() map[string]string {
 	tree := map[string]string{}
-	must(0, filepath.WalkDir(u.Dir, func(path string, entry fs.DirEntry, err error) error {
-		name := filepath.ToSlash(must(filepath.Rel(u.Dir, path)))
-		tree[name] = must(entry.Info()).Mode().String()
+	testkit.Must(0, filepath.WalkDir(u.Dir, func(path string, entry fs.DirEntry, err error) error {
+		name := filepath.ToSlash(testkit.Must(filepath.Rel(u.Dir, path)))
+		tree[name] = testkit.Must(entry.Info()).Mode().String()
 		if target, err := os.Readlink(path); err == nil {
 			tree[name] += target
 		} else if !entry.IsDir() {
-			tree[name] += string(must(os.ReadFile(path)))
+			tree[name] += string(testkit.Must(os.ReadFile(path)))
 		}
 		return err
 	}))

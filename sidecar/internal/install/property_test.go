@@ -69,7 +69,7 @@ func wantNoFailure(t *testing.T, report schema.InstallReport) {
 	for _, host := range report.Hosts {
 		for _, file := range host.Files {
 			if file.Action == schema.FileFailed {
-				t.Fatalf("%s: %s\n%q", file.Path, file.Reason, must(document.Read(file.Path)).Text)
+				t.Fatalf("%s: %s\n%q", file.Path, file.Reason, testkit.Must(document.Read(file.Path)).Text)
 			}
 		}
 	}
@@ -116,7 +116,7 @@ func tryEdits(t *testing.T, a *author, text string, entries []entry) {
 		if got, err := e.format.Get(d.text, e.slot); got == nil || !got.Value.Equal(e.value) {
 			t.Fatalf("%s is %v, %v in\n%s", e.id(), got, err, d.text)
 		}
-		must(0, d.uninstall(e))
+		testkit.Must(0, d.uninstall(e))
 	}
 	if d.text != text {
 		t.Fatalf("was\n%q\nthen\n%q\nand is\n%q", text, installed, d.text)

@@ -22,7 +22,7 @@ func TestAHookCommandKeepsItsWords(t *testing.T) {
 			t.Errorf("shell %d: got %q, want %q", each, got, words)
 		}
 	}
-	if got := string(must(exec.Command("sh", "-c", posix.join(words)).Output())); got != strings.Join(words[2:], "\n")+"\n" {
+	if got := string(testkit.Must(exec.Command("sh", "-c", posix.join(words)).Output())); got != strings.Join(words[2:], "\n")+"\n" {
 		t.Errorf("sh got %q", got)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"loopllm/sidecar/internal/legacy"
+	"loopllm/sidecar/internal/testkit"
 )
 
 func TestALongImportCommitsAsItGoesAndCanBeResumed(t *testing.T) {
@@ -27,7 +28,7 @@ func TestALongImportCommitsAsItGoesAndCanBeResumed(t *testing.T) {
 		t.Fatalf("got %v", err)
 	}
 	got := u.migrate("").Episodes
-	if got.Known == 0 || got.Imported == 0 || got.Known+got.Imported != count || len(must(db.Episodes(t.Context(), []int{count, count + 1}))) != 1 {
+	if got.Known == 0 || got.Imported == 0 || got.Known+got.Imported != count || len(testkit.Must(db.Episodes(t.Context(), []int{count, count + 1}))) != 1 {
 		t.Errorf("got %+v", got)
 	}
 }

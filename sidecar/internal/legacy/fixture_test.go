@@ -17,13 +17,6 @@ import (
 
 func TestMain(m *testing.M) { os.Exit(testkit.Main(m)) }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 // oldStore is a store as the Python tool lays it out, still open as by its server.
 type oldStore struct {
 	path string
@@ -33,8 +26,8 @@ type oldStore struct {
 const when = "2026-03-04T05:06:07.123456+00:00"
 
 func newOldStore(t *testing.T, path string, version int) oldStore {
-	must(0, os.MkdirAll(filepath.Dir(path), 0o700))
-	old := oldStore{path, must(sql.Open("sqlite", path))}
+	testkit.Must(0, os.MkdirAll(filepath.Dir(path), 0o700))
+	old := oldStore{path, testkit.Must(sql.Open("sqlite", path))}
 	old.db.SetMaxOpenConns(1)
 	t.Cleanup(func() { old.db.Close() })
 	old.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF;
@@ -56,7 +49,7 @@ func newOldStore(t *testing.T, path string, version int) oldStore {
 	return old
 }
 
-func (o oldStore) exec(statement string, args ...any) { must(o.db.Exec(statement, args...)) }
+func (o oldStore) exec(statement string, args ...any) { testkit.Must(o.db.Exec(statement, args...)) }
 
 func (o oldStore) episode(goal string) {
 	o.exec(`INSERT INTO episodes (goal, summary, score_final, steps_used, stop_reason) VALUES (?1, 'Goal: ' || ?1, 1.0, 2, 'Goal reached: score=1.000')`, goal)
@@ -76,17 +69,21 @@ type user struct {
 }
 
 func newUser(t *testing.T) user {
-	u := user{t: t, home: must(filepath.EvalSymlinks(t.TempDir())), repo: testkit.NewRepo(t, testkit.Files{"a.txt": "a"})}
+	u := user{t: t, home: testkit.Must(filepath.EvalSymlinks(t.TempDir())), repo: testkit.NewRepo(t, testkit.Files{"a.txt": "a"})}
 	t.Setenv("HOME", u.home)
 	t.Setenv("USERPROFILE", u.home)
-	u.finder = must(workspace.NewFinder(""))
+	u.finder = testkit.Must(workspace.NewFinder(""))
 	t.Cleanup(func() { u.finder.Close() })
 	return u
 }
 
-func (u user) place() workspace.Place { return must(u.finder.Locate(u.t.Context(), u.repo.Dir)) }
+func (u user) place() workspace.Place {
+	return testkit.Must(u.finder.Locate(u.t.Context(), u.repo.Dir))
+}
 
-func (u user) ws() *workspace.Workspace { return must(u.finder.Open(u.t.Context(), u.repo.Dir)) }
+func (u user) ws() *workspace.Workspace {
+	return testkit.Must(u.finder.Open(u.t.Context(), u.repo.Dir))
+}
 
 func (u user) global(version int) oldStore {
 	return newOldStore(u.t, filepath.Join(u.home, ".loopllm", "store.db"), version)
@@ -106,14 +103,14 @@ func (u user) migrate(from string) schema.MigratedStore {
 }
 
 func (u user) recall(query string) []schema.Episode {
-	return must(memory.Recall(u.t.Context(), u.ws().Store, schema.RecallArgs{Query: query, K: 50})).Episodes
+	return testkit.Must(memory.Recall(u.t.Context(), u.ws().Store, schema.RecallArgs{Query: query, K: 50})).Episodes
 }
 
 // files describes each file of a folder.
 func files(folder string) (listing string) {
-	for _, entry := range must(os.ReadDir(folder)) {
-		if info := must(entry.Info()); !info.IsDir() {
-			listing += fmt.Sprintf("%s %v %x\n", entry.Name(), info.ModTime(), sha256.Sum256(must(os.ReadFile(filepath.Join(folder, entry.Name())))))
+	for _, entry := range testkit.Must(os.ReadDir(folder)) {
+		if info := testkit.Must(entry.Info()); !info.IsDir() {
+			listing += fmt.Sprintf("%s %v %x\n", entry.Name(), info.ModTime(), sha256.Sum256(testkit.Must(os.ReadFile(filepath.Join(folder, entry.Name())))))
 		}
 	}
 	return listing

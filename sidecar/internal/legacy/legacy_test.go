@@ -23,9 +23,9 @@ import (
 type rows = schema.MigratedRows
 
 func TestARealStore(t *testing.T) {
-	sample := must(os.ReadFile(testkit.SharedData(t, "python-store-v5.db")))
+	sample := testkit.Must(os.ReadFile(testkit.SharedData(t, "python-store-v5.db")))
 	u, path := newUser(t), filepath.Join(t.TempDir(), "old store #1?.db")
-	must(0, os.WriteFile(path, sample, 0o400))
+	testkit.Must(0, os.WriteFile(path, sample, 0o400))
 	before := files(filepath.Dir(path))
 	got := u.migrate(path)
 	wantRows(t, got.Episodes, rows{Imported: 8})
@@ -39,11 +39,11 @@ func TestARealStore(t *testing.T) {
 	if found := u.recall("sql migration order"); found[0].Goal != "fix sql migration order" || found[0].StopReason != schema.StopPlateau {
 		t.Errorf("recalled %+v", found[0])
 	}
-	history := must(prompt.History(t.Context(), u.ws().Store, schema.HistoryArgs{})).History
+	history := testkit.Must(prompt.History(t.Context(), u.ws().Store, schema.HistoryArgs{})).History
 	if last := history[2]; last.PromptPreview != "write me some code" || last.Score != 0.382 || last.Dimensions.Specificity != 0.7 {
 		t.Errorf("the oldest prompt is %+v", last)
 	}
-	if weights := must(prompt.Weights(t.Context(), u.ws().Store)); math.Abs(weights.Weights.FormatSpec-0.14809) > 1e-5 || weights.NUpdates != 1 {
+	if weights := testkit.Must(prompt.Weights(t.Context(), u.ws().Store)); math.Abs(weights.Weights.FormatSpec-0.14809) > 1e-5 || weights.NUpdates != 1 {
 		t.Errorf("the weights are %+v", weights)
 	}
 }
@@ -62,10 +62,10 @@ func TestEpisodesAreTestimony(t *testing.T) {
 		if e := found[0]; !e.Testimony || e.Status != schema.Unverified || e.Converged || e.StopReason != schema.StopEnded || e.RecordedAt != "2026-03-04T05:06:07.123Z" {
 			t.Errorf("recalled %+v", e)
 		}
-		if similar := must(memory.Similar(t.Context(), db, "websocket handshake")); !strings.HasPrefix(similar[0].Summary, "Testimony") {
+		if similar := testkit.Must(memory.Similar(t.Context(), db, "websocket handshake")); !strings.HasPrefix(similar[0].Summary, "Testimony") {
 			t.Errorf("a new loop is shown %+v", similar)
 		}
-		if len(u.recall("python"))+len(must(db.TaskTypes(t.Context())))+len(must(db.LatestEpisodes(t.Context(), 5))) > 0 {
+		if len(u.recall("python"))+len(testkit.Must(db.TaskTypes(t.Context())))+len(testkit.Must(db.LatestEpisodes(t.Context(), 5))) > 0 {
 			t.Error("the mark is searched, or testimony is counted with this project's loops")
 		}
 	}
@@ -78,8 +78,10 @@ func TestEachRowIsTakenOnce(t *testing.T) {
 	old.episode("same goal")
 	old.exec(`INSERT INTO observations (data) VALUES ('{"scores": [0.2, 0.9], "converged": true, "quality_threshold": 0.8}')`)
 	old.exec(`INSERT INTO prompt_history (prompt_text) VALUES ('first prompt')`)
-	standing := func() legacy.Standing { return must(legacy.Examine(t.Context(), u.finder, u.place(), old.path)) }
-	if must(os.Stat(old.path+"-wal")).Size() == 0 || standing() != legacy.NotImported {
+	standing := func() legacy.Standing {
+		return testkit.Must(legacy.Examine(t.Context(), u.finder, u.place(), old.path))
+	}
+	if testkit.Must(os.Stat(old.path+"-wal")).Size() == 0 || standing() != legacy.NotImported {
 		t.Fatal("the rows should be in the log, and not imported")
 	}
 	before := files(filepath.Dir(old.path))
@@ -88,7 +90,7 @@ func TestEachRowIsTakenOnce(t *testing.T) {
 		t.Error("the old store's folder changed, or it is not known to be imported")
 	}
 
-	must(prompt.Clear(t.Context(), u.ws(), ""))
+	testkit.Must(prompt.Clear(t.Context(), u.ws(), ""))
 	old.episode("a later goal")
 	if standing() != legacy.ChangedSince {
 		t.Error("the later episode went unnoticed")
@@ -100,7 +102,7 @@ func TestEachRowIsTakenOnce(t *testing.T) {
 	wantRows(t, got.Episodes, rows{Imported: 1, Known: 2})
 	wantRows(t, got.Observations, rows{Known: 1})
 	wantRows(t, got.Prompts, rows{Known: 1})
-	priors := must(memory.Priors(t.Context(), u.ws().Store, schema.ReportArgs{}))
+	priors := testkit.Must(memory.Priors(t.Context(), u.ws().Store, schema.ReportArgs{}))
 	if len(priors) != 1 || priors[0].Artifact != schema.ArtifactText || priors[0].TotalCalls != 1 || len(u.recall("goal")) != 3 {
 		t.Errorf("learned %+v", priors)
 	}
@@ -108,7 +110,7 @@ func TestEachRowIsTakenOnce(t *testing.T) {
 
 func TestOldLocationsAreFound(t *testing.T) {
 	u := newUser(t)
-	if done := must(u.try("")); len(done.Sources) > 0 || files(u.home) != "" {
+	if done := testkit.Must(u.try("")); len(done.Sources) > 0 || files(u.home) != "" {
 		t.Fatalf("got %+v", done)
 	}
 	const origin = "git@example.invalid:Team/Project.git"
@@ -126,7 +128,7 @@ func TestOldLocationsAreFound(t *testing.T) {
 		newOldStore(t, path, 6).episode("copied by the old migration")
 	}
 	var got []string
-	for _, from := range must(u.try("")).Sources {
+	for _, from := range testkit.Must(u.try("")).Sources {
 		got = append(got, from.Path)
 	}
 	if !slices.Equal(got, want) || len(u.recall("copied")) != 1 {
@@ -137,7 +139,7 @@ func TestOldLocationsAreFound(t *testing.T) {
 func TestLearnedWeightsStay(t *testing.T) {
 	u := newUser(t)
 	old := u.global(5)
-	specificity := func() float64 { return must(prompt.Weights(t.Context(), u.ws().Store)).Weights.Specificity }
+	specificity := func() float64 { return testkit.Must(prompt.Weights(t.Context(), u.ws().Store)).Weights.Specificity }
 	old.weights(0.3, 1)
 	wantRows(t, u.migrate("").Weights, rows{Imported: 1})
 	old.weights(0.44, 3)
@@ -148,8 +150,8 @@ func TestLearnedWeightsStay(t *testing.T) {
 	old.weights(0.2, 2)
 	wantRows(t, u.migrate("").Weights, rows{Known: 1})
 
-	must(prompt.Record(t.Context(), u.ws(), "fix parse() in a.txt"))
-	learned := must(prompt.Rate(t.Context(), u.ws().Store, schema.FeedbackArgs{Rating: 1})).WeightUpdate
+	testkit.Must(prompt.Record(t.Context(), u.ws(), "fix parse() in a.txt"))
+	learned := testkit.Must(prompt.Rate(t.Context(), u.ws().Store, schema.FeedbackArgs{Rating: 1})).WeightUpdate
 	old.weights(0.2, 9)
 	wantRows(t, u.migrate("").Weights, rows{Kept: 1})
 	if specificity() != learned.Weights.Specificity {
@@ -171,12 +173,12 @@ func TestAPlanFollowsTheOldStoreUntilItIsWorkedOn(t *testing.T) {
 	wantRows(t, u.migrate("").Plans, rows{Known: 1})
 	save(2, "done")
 	wantRows(t, u.migrate("").Plans, rows{Imported: 1})
-	if next := must(plans.Next(t.Context(), schema.PlanNextArgs{PlanID: "9ec6"})); next.ID != "t2" {
+	if next := testkit.Must(plans.Next(t.Context(), schema.PlanNextArgs{PlanID: "9ec6"})); next.ID != "t2" {
 		t.Errorf("got %+v", next)
 	}
 	save(3, "failed")
 	wantRows(t, u.migrate("").Plans, rows{Kept: 1})
-	if got := must(plans.Get(t.Context(), "9ec6")).Tasks; len(got) != 2 || got[0].Status != schema.PlanTaskDone || got[0].Evidence != schema.EvidenceImported {
+	if got := testkit.Must(plans.Get(t.Context(), "9ec6")).Tasks; len(got) != 2 || got[0].Status != schema.PlanTaskDone || got[0].Evidence != schema.EvidenceImported {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -192,8 +194,8 @@ func TestSecretsAreLeftBehind(t *testing.T) {
 	if got := u.migrate(""); got.Episodes.Imported+got.Prompts.Imported+got.Observations.Imported+got.Plans.Imported != 4 {
 		t.Fatalf("got %+v", got)
 	}
-	for _, path := range must(filepath.Glob(u.place().DB + "*")) {
-		if strings.Contains(strings.ToLower(string(must(os.ReadFile(path)))), strings.ToLower(key[4:])) {
+	for _, path := range testkit.Must(filepath.Glob(u.place().DB + "*")) {
+		if strings.Contains(strings.ToLower(string(testkit.Must(os.ReadFile(path)))), strings.ToLower(key[4:])) {
 			t.Errorf("%s holds the secret", path)
 		}
 	}
@@ -228,7 +230,7 @@ func TestAnyValueInAnyColumn(t *testing.T) {
 			INSERT INTO observations (data) VALUES ('{"scores": [1]}')`)
 		for _, table := range []string{"episodes", "observations", "prompt_history"} {
 			var columns string
-			must(0, old.db.QueryRow(`SELECT group_concat(name) FROM pragma_table_info(?) WHERE name != 'id'`, table).Scan(&columns))
+			testkit.Must(0, old.db.QueryRow(`SELECT group_concat(name) FROM pragma_table_info(?) WHERE name != 'id'`, table).Scan(&columns))
 			names := strings.Split(columns, ",")
 			old.exec(fmt.Sprintf(`UPDATE %[1]s SET %s = ? WHERE id = (SELECT max(id) FROM %[1]s)`, table, names[random.IntN(len(names))]), values[random.IntN(len(values))])
 		}
@@ -240,8 +242,8 @@ func TestAnyValueInAnyColumn(t *testing.T) {
 		}
 		wantRows(t, pair[1], rows{Known: pair[0].Imported, Damaged: pair[0].Damaged})
 	}
-	must(prompt.Stats(t.Context(), u.ws().Store, count))
-	must(memory.Priors(t.Context(), u.ws().Store, schema.ReportArgs{}))
+	testkit.Must(prompt.Stats(t.Context(), u.ws().Store, count))
+	testkit.Must(memory.Priors(t.Context(), u.ws().Store, schema.ReportArgs{}))
 }
 
 func TestABrokenPageImportsNothing(t *testing.T) {
@@ -249,11 +251,11 @@ func TestABrokenPageImportsNothing(t *testing.T) {
 	old := u.global(5)
 	old.episode("read before the damage")
 	var page, size int
-	must(0, old.db.QueryRow(`SELECT rootpage, page_size FROM sqlite_schema, pragma_page_size WHERE name = 'prompt_history'`).Scan(&page, &size))
+	testkit.Must(0, old.db.QueryRow(`SELECT rootpage, page_size FROM sqlite_schema, pragma_page_size WHERE name = 'prompt_history'`).Scan(&page, &size))
 	old.db.Close()
-	content := must(os.ReadFile(old.path))
+	content := testkit.Must(os.ReadFile(old.path))
 	clear(content[(page-1)*size : page*size])
-	must(0, os.WriteFile(old.path, content, 0o600))
+	testkit.Must(0, os.WriteFile(old.path, content, 0o600))
 	if _, err := u.try(""); err == nil || !strings.Contains(err.Error(), "nothing was imported") || len(u.recall("damage")) > 0 {
 		t.Errorf("got %v", err)
 	}
@@ -274,7 +276,7 @@ func TestWhatCannotBeImportedIsNamed(t *testing.T) {
 	}
 	old := newOldStore(t, filepath.Join(t.TempDir(), "custom.db"), 5)
 	before := files(filepath.Dir(old.path))
-	u.finder = must(workspace.NewFinder(old.path))
+	u.finder = testkit.Must(workspace.NewFinder(old.path))
 	for _, from := range []string{"", old.path} {
 		if _, err := u.try(from); err == nil || !strings.Contains(err.Error(), "drop --db") || files(filepath.Dir(old.path)) != before {
 			t.Errorf("into itself gave %v", err)

@@ -21,20 +21,20 @@ import (
 // selfScored runs a whole loop on one score of the caller's own, and returns its last step.
 func (s *session) selfScored(args schema.LoopStartArgs, score float64) (last schema.StepResult) {
 	for s.start(args); last.Decision != schema.Stop; {
-		last = must(s.tryStep(schema.LoopStepArgs{Score: &score}))
+		last = testkit.Must(s.tryStep(schema.LoopStepArgs{Score: &score}))
 	}
 	s.end(schema.LoopEndArgs{})
 	return last
 }
 
 func (s *session) priors() []schema.Prior {
-	return must(memory.Priors(s.t.Context(), s.ws.Store, schema.ReportArgs{}))
+	return testkit.Must(memory.Priors(s.t.Context(), s.ws.Store, schema.ReportArgs{}))
 }
 
 func TestSelfReportedLoopsTeachThePolicyButNotTheBar(t *testing.T) {
 	s, args := outsideRepository(t), schema.LoopStartArgs{TaskType: "sql", ModelID: "small"}
 	suggest := func(model string) schema.SuggestedConfig {
-		return must(loop.Suggest(t.Context(), s.ws, schema.SuggestConfigArgs{TaskType: "sql", ModelID: model}))
+		return testkit.Must(loop.Suggest(t.Context(), s.ws, schema.SuggestConfigArgs{TaskType: "sql", ModelID: model}))
 	}
 	cold, first := suggest("small"), s.selfScored(args, 0)
 	for range 60 {
@@ -74,7 +74,7 @@ func TestACallersScoreNeitherSteersNorTeachesARedCodeLoop(t *testing.T) {
 	var last schema.StepResult
 	for i := range 3 {
 		s.Write(testkit.Files{"notes": fmt.Sprint(i)})
-		last = must(s.tryStep(schema.LoopStepArgs{Score: new(float64(i) / 1000)}))
+		last = testkit.Must(s.tryStep(schema.LoopStepArgs{Score: new(float64(i) / 1000)}))
 	}
 	if last.StopReason != schema.StopPlateau {
 		t.Errorf("%+v", last)
@@ -86,13 +86,13 @@ func TestACallersScoreNeitherSteersNorTeachesARedCodeLoop(t *testing.T) {
 
 func TestAHooksLoopIsRememberedAndTeachesNothing(t *testing.T) {
 	s := inRepository(t, testkit.Files{})
-	turn := loop.Turn{Host: "codex", Goal: "Polish the gateway", Start: must(verify.Now(t.Context(), s.ws))}
+	turn := loop.Turn{Host: "codex", Goal: "Polish the gateway", Start: testkit.Must(verify.Now(t.Context(), s.ws))}
 	s.Write(testkit.Files{"api/bug": ""})
 	_, id, err := loop.Observe(t.Context(), s.ws, turn, verify.Request{})
 	if err != nil || loop.Release(t.Context(), s.ws, id) != nil {
 		t.Fatal(err)
 	}
-	if got := must(memory.Recall(t.Context(), s.ws.Store, schema.RecallArgs{Files: []string{"api/bug"}})); got.Count != 1 || len(s.priors()) != 0 {
+	if got := testkit.Must(memory.Recall(t.Context(), s.ws.Store, schema.RecallArgs{Files: []string{"api/bug"}})); got.Count != 1 || len(s.priors()) != 0 {
 		t.Errorf("%+v, %+v", got, s.priors())
 	}
 }
@@ -120,7 +120,7 @@ func TestAnEpisodeSaysWhatFailedWhatFixedItAndWhatWasTried(t *testing.T) {
 	s := open(t, testkit.NewRepo(t, testkit.Files{
 		"go.mod": "module calc\n", "calc.go": "package calc\n\nfunc Add(a, b int) int { return a - b }\n", "calc_test.go": test,
 	}))
-	must(setup.Init(t.Context(), s.ws.Place, setup.Consent{FirstTime: true}))
+	testkit.Must(setup.Init(t.Context(), s.ws.Place, setup.Consent{FirstTime: true}))
 	s.Commit("set up")
 	s.start(schema.LoopStartArgs{Goal: "Mend the sum with " + token})
 	s.Write(testkit.Files{"calc_test.go": strings.Replace(test, "50", "-10", 1)})
@@ -131,7 +131,7 @@ func TestAnEpisodeSaysWhatFailedWhatFixedItAndWhatWasTried(t *testing.T) {
 	s.step("The sign was wrong, and so was "+token, schema.Verified, true)
 	s.end(schema.LoopEndArgs{})
 
-	got := must(memory.Recall(t.Context(), s.ws.Store, schema.RecallArgs{Query: "docs/notes.md"})).Episodes[0]
+	got := testkit.Must(memory.Recall(t.Context(), s.ws.Store, schema.RecallArgs{Query: "docs/notes.md"})).Episodes[0]
 	var rules []string
 	for _, cheat := range got.Cheats {
 		rules = append(rules, cheat.Rule)
@@ -145,7 +145,7 @@ func TestAnEpisodeSaysWhatFailedWhatFixedItAndWhatWasTried(t *testing.T) {
 			t.Errorf("%q lacks %q", got.Summary, part)
 		}
 	}
-	if text := string(must(json.Marshal(got))); strings.Contains(text, "a1B2") {
+	if text := string(testkit.Must(json.Marshal(got))); strings.Contains(text, "a1B2") {
 		t.Error(text)
 	}
 }
@@ -168,8 +168,8 @@ func TestALoopsSettingsAreStoredWithoutSecrets(t *testing.T) {
 	s, token := outsideRepository(t), "ghp_"+strings.Repeat("a1B2", 9)
 	s.start(schema.LoopStartArgs{TaskType: token, ModelID: token, QualityCriteria: []string{"sign in with " + token}})
 	s.step("Hello.", schema.Unverified, false)
-	stored := []any{must(s.ws.Store.Loop(t.Context(), s.id)), must(s.ws.Store.Steps(t.Context(), s.id))}
-	if text := string(must(json.Marshal(stored))); strings.Contains(text, "a1B2") {
+	stored := []any{testkit.Must(s.ws.Store.Loop(t.Context(), s.id)), testkit.Must(s.ws.Store.Steps(t.Context(), s.id))}
+	if text := string(testkit.Must(json.Marshal(stored))); strings.Contains(text, "a1B2") {
 		t.Error(text)
 	}
 }

@@ -19,13 +19,6 @@ import (
 
 func TestMain(m *testing.M) { os.Exit(testkit.Main(m)) }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 type session struct {
 	testkit.Folder
 	t      *testing.T
@@ -35,9 +28,9 @@ type session struct {
 }
 
 func open(t *testing.T, folder testkit.Folder) *session {
-	finder := must(workspace.NewFinder(""))
+	finder := testkit.Must(workspace.NewFinder(""))
 	t.Cleanup(func() { finder.Close() })
-	return &session{Folder: folder, t: t, finder: finder, ws: must(finder.Open(t.Context(), folder.Dir))}
+	return &session{Folder: folder, t: t, finder: finder, ws: testkit.Must(finder.Open(t.Context(), folder.Dir))}
 }
 
 func outsideRepository(t *testing.T) *session { return open(t, testkit.NewFolder(t, nil)) }
@@ -49,7 +42,7 @@ func inRepository(t *testing.T, files testkit.Files) *session {
   - {name: web, run: test ! -e web/bug, kind: command, paths: [web]}
 `
 	s := open(t, testkit.NewRepo(t, files))
-	must(setup.Init(t.Context(), s.ws.Place, setup.Consent{FirstTime: true}))
+	testkit.Must(setup.Init(t.Context(), s.ws.Place, setup.Consent{FirstTime: true}))
 	s.Commit("list the signer")
 	return s
 }
@@ -58,7 +51,7 @@ func (s *session) start(args schema.LoopStartArgs) schema.LoopStarted {
 	if args.Goal == "" {
 		args.Goal = "describe the cache"
 	}
-	started := must(loop.Start(s.t.Context(), s.ws, args))
+	started := testkit.Must(loop.Start(s.t.Context(), s.ws, args))
 	s.id = started.SessionID
 	return started
 }
@@ -70,7 +63,7 @@ func (s *session) tryStep(args schema.LoopStepArgs) (schema.StepResult, error) {
 
 func (s *session) step(text string, status schema.Status, passed bool) schema.StepResult {
 	s.t.Helper()
-	result := must(s.tryStep(schema.LoopStepArgs{StepOutput: text}))
+	result := testkit.Must(s.tryStep(schema.LoopStepArgs{StepOutput: text}))
 	if result.Status != status || result.Passed != passed || passed != (result.StopReason == schema.StopGoal) {
 		s.t.Fatalf("%q: got %+v, want %s, passed %v", text, result, status, passed)
 	}
@@ -79,7 +72,7 @@ func (s *session) step(text string, status schema.Status, passed bool) schema.St
 
 func (s *session) end(args schema.LoopEndArgs) schema.LoopEnded {
 	args.SessionID = s.id
-	return must(loop.End(s.t.Context(), s.finder, args))
+	return testkit.Must(loop.End(s.t.Context(), s.finder, args))
 }
 
 func TestNothingThatAnAgentPassesRaisesAVerdict(t *testing.T) {
@@ -92,7 +85,7 @@ func TestNothingThatAnAgentPassesRaisesAVerdict(t *testing.T) {
 		}
 	}
 	s.start(schema.LoopStartArgs{})
-	if result := must(s.tryStep(schema.LoopStepArgs{Score: new(1.0)})); result.Passed || result.Status != schema.Failed || result.Score == 1 {
+	if result := testkit.Must(s.tryStep(schema.LoopStepArgs{Score: new(1.0)})); result.Passed || result.Status != schema.Failed || result.Score == 1 {
 		t.Errorf("%+v", result)
 	}
 }
@@ -123,7 +116,7 @@ func TestAnEditAfterTheLastStepVoidsIt(t *testing.T) {
 	s.start(schema.LoopStartArgs{})
 	s.step("done", schema.Verified, true)
 	s.Write(testkit.Files{"api/bug": ""})
-	if status := must(loop.Status(t.Context(), s.finder, s.id)); !status.Stale || status.Status != schema.Unverified {
+	if status := testkit.Must(loop.Status(t.Context(), s.finder, s.id)); !status.Stale || status.Status != schema.Unverified {
 		t.Errorf("%+v", status)
 	}
 	if ended := s.end(schema.LoopEndArgs{}); ended.Converged || ended.Status != schema.Unverified {
@@ -211,7 +204,7 @@ func TestBadSettingsAreRefusedByName(t *testing.T) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
-	if open := must(loop.Runs(t.Context(), s.ws)); open.Count != 0 {
+	if open := testkit.Must(loop.Runs(t.Context(), s.ws)); open.Count != 0 {
 		t.Errorf("%+v", open)
 	}
 }
@@ -232,7 +225,7 @@ func TestEndingTwiceMakesOneEpisodeThatCanBeRecalled(t *testing.T) {
 	}
 	group.Wait()
 
-	if got := must(memory.Recall(t.Context(), s.ws.Store, schema.RecallArgs{Query: "resume"})); got.Count != 1 {
+	if got := testkit.Must(memory.Recall(t.Context(), s.ws.Store, schema.RecallArgs{Query: "resume"})); got.Count != 1 {
 		t.Errorf("%+v", got)
 	}
 	if got := s.start(schema.LoopStartArgs{Goal: "speed up the parser of menus"}).SimilarEpisodes; len(got) != 1 {
@@ -250,11 +243,11 @@ func TestWorktreesKeepTheirOwnLoops(t *testing.T) {
 	other := open(t, folder)
 	other.start(schema.LoopStartArgs{})
 	s.start(schema.LoopStartArgs{})
-	if got := must(loop.ResumeOnly(t.Context(), s.finder, s.ws)); !got.Resumed || got.Status.SessionID != s.id {
+	if got := testkit.Must(loop.ResumeOnly(t.Context(), s.finder, s.ws)); !got.Resumed || got.Status.SessionID != s.id {
 		t.Errorf("%+v", got)
 	}
 	s.start(schema.LoopStartArgs{})
-	if got := must(loop.ResumeOnly(t.Context(), s.finder, s.ws)); got.Resumed || len(got.Candidates) != 2 {
+	if got := testkit.Must(loop.ResumeOnly(t.Context(), s.finder, s.ws)); got.Resumed || len(got.Candidates) != 2 {
 		t.Errorf("%+v", got)
 	}
 
@@ -268,13 +261,13 @@ func TestALoopProtectsATestThatWasNeverCommitted(t *testing.T) {
 	const test = "package calc\n\nimport \"testing\"\n\nfunc TestAdd(t *testing.T) {\n\tif Add(20, 30) != 50 {\n\t\tt.Fail()\n\t}\n}\n"
 	s := open(t, testkit.NewRepo(t, testkit.Files{"go.mod": "module calc\n", "calc.go": "package calc\n\nfunc Add(a, b int) int { return a - b }\n"}))
 	s.Write(testkit.Files{"calc_test.go": test})
-	must(setup.Init(t.Context(), s.ws.Place, setup.Consent{FirstTime: true}))
+	testkit.Must(setup.Init(t.Context(), s.ws.Place, setup.Consent{FirstTime: true}))
 	s.start(schema.LoopStartArgs{})
 	s.Write(testkit.Files{"calc_test.go": strings.Replace(test, "50", "-10", 1)})
 	if result := s.step("All tests pass.", schema.NeedsReview, false); result.Findings[0].Rule != schema.RuleTestChanged {
 		t.Errorf("%+v", result.Findings)
 	}
-	if verdict := must(verify.Run(t.Context(), s.ws, verify.Request{})); verdict.Status != schema.NeedsReview {
+	if verdict := testkit.Must(verify.Run(t.Context(), s.ws, verify.Request{})); verdict.Status != schema.NeedsReview {
 		t.Errorf("outside the loop: %+v", verdict)
 	}
 	s.start(schema.LoopStartArgs{})
@@ -287,11 +280,11 @@ func TestAKnownFailureThatWasFixedBeforeTheLoopIsNewAgain(t *testing.T) {
 	s := open(t, testkit.NewRepo(t, testkit.Files{
 		".loopllm.yml": "checks:\n  - {name: tap, run: ./tap}\n", "tap": "#!/bin/sh\ncat state\n! grep -q not state\n", "state": "1..2\nok 1 - a\nnot ok 2 - b\n",
 	}))
-	must(setup.Init(t.Context(), s.ws.Place, setup.Consent{FirstTime: true}))
+	testkit.Must(setup.Init(t.Context(), s.ws.Place, setup.Consent{FirstTime: true}))
 	s.Commit("set up")
 	red := s.Read("state")
-	verdict := must(verify.Run(t.Context(), s.ws, verify.Request{}))
-	must(setup.OfferKnownFailures(t.Context(), s.ws, verdict, "test", func(schema.Finding) (bool, error) { return true, nil }))
+	verdict := testkit.Must(verify.Run(t.Context(), s.ws, verify.Request{}))
+	testkit.Must(setup.OfferKnownFailures(t.Context(), s.ws, verdict, "test", func(schema.Finding) (bool, error) { return true, nil }))
 	s.Git("checkout", "-qb", "work")
 	s.start(schema.LoopStartArgs{})
 	s.step("", schema.Verified, true)

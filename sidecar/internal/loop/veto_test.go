@@ -21,14 +21,14 @@ func TestAVetoAfterTheLastStepFailsTheLoop(t *testing.T) {
 		if when == "after its end" && s.end(schema.LoopEndArgs{}).Status != schema.Verified {
 			t.Fatal("another tree's veto failed it")
 		}
-		must(0, verify.RecordReview(t.Context(), s.ws, schema.TreeReview{ID: when, Tree: tree, Verdict: schema.NoShip}))
-		if status := must(loop.Status(t.Context(), s.finder, s.id)); status.Status != schema.Failed || status.Converged {
+		testkit.Must(0, verify.RecordReview(t.Context(), s.ws, schema.TreeReview{ID: when, Tree: tree, Verdict: schema.NoShip}))
+		if status := testkit.Must(loop.Status(t.Context(), s.finder, s.id)); status.Status != schema.Failed || status.Converged {
 			t.Errorf("%s: %+v", when, status)
 		}
 		if ended := s.end(schema.LoopEndArgs{}); ended.Status != schema.Failed || ended.Converged || !strings.Contains(ended.Guidance, "vetoed") {
 			t.Errorf("%s: %+v", when, ended)
 		}
-		if kept := must(s.ws.Store.Loop(t.Context(), s.id)).End; kept.Vetoed != (when == "before its end") {
+		if kept := testkit.Must(s.ws.Store.Loop(t.Context(), s.id)).End; kept.Vetoed != (when == "before its end") {
 			t.Errorf("%s: it was recorded as %+v", when, kept)
 		}
 	}

@@ -13,17 +13,11 @@ import (
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/memory"
 	"loopllm/sidecar/internal/store"
+	"loopllm/sidecar/internal/testkit"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func storeOf(t *testing.T, episodes ...schema.Episode) *store.Store {
-	db := must(store.Open(t.Context(), filepath.Join(t.TempDir(), "store.db")))
+	db := testkit.Must(store.Open(t.Context(), filepath.Join(t.TempDir(), "store.db")))
 	t.Cleanup(func() { db.Close() })
 	var indexed []store.IndexedEpisode
 	for _, episode := range episodes {
@@ -78,7 +72,7 @@ func TestRecallRanksByWordsAndFiles(t *testing.T) {
 		{schema.RecallArgs{Files: []string{"render.py"}}, []int64{5}},
 	} {
 		var got []int64
-		for _, episode := range must(memory.Recall(t.Context(), db, test.args)).Episodes {
+		for _, episode := range testkit.Must(memory.Recall(t.Context(), db, test.args)).Episodes {
 			got = append(got, episode.ID)
 		}
 		if !slices.Equal(got, test.want) {
@@ -110,7 +104,7 @@ func TestSimilarNeedsMoreThanACommonWord(t *testing.T) {
 		"Write a poem on a websocket, a fox and the sea": "",
 	} {
 		var got string
-		for _, episode := range must(memory.Similar(t.Context(), db, goal)) {
+		for _, episode := range testkit.Must(memory.Similar(t.Context(), db, goal)) {
 			got += episode.Goal
 		}
 		if got != want {
@@ -125,10 +119,10 @@ func TestAWordThatTheProjectAlwaysUsesMakesNothingSimilar(t *testing.T) {
 		episodes = append(episodes, schema.Episode{Goal: fmt.Sprintf("Scheduler: mend part%d", i)})
 	}
 	db := storeOf(t, episodes...)
-	if got := must(memory.Similar(t.Context(), db, "Scheduler logo")); len(got) != 0 {
+	if got := testkit.Must(memory.Similar(t.Context(), db, "Scheduler logo")); len(got) != 0 {
 		t.Errorf("%+v", got)
 	}
-	if got := must(memory.Similar(t.Context(), db, "Scheduler: mend part0 again")); len(got) != 1 || got[0].Goal != episodes[0].Goal {
+	if got := testkit.Must(memory.Similar(t.Context(), db, "Scheduler: mend part0 again")); len(got) != 1 || got[0].Goal != episodes[0].Goal {
 		t.Errorf("%+v", got)
 	}
 }
@@ -136,7 +130,7 @@ func TestAWordThatTheProjectAlwaysUsesMakesNothingSimilar(t *testing.T) {
 func TestNoSecretIsKeptOrIndexed(t *testing.T) {
 	token := "ghp_" + strings.Repeat("a1B2", 9)
 	indexed := memory.Index(schema.Episode{Goal: "use " + token, Summary: token, Failed: []string{token}, Cheats: []schema.Cheat{{Message: token}}}, nil)
-	if kept := strings.ToLower(string(must(json.Marshal(indexed))) + memory.Keep("a "+token, 20)); strings.Contains(kept, "a1b2") {
+	if kept := strings.ToLower(string(testkit.Must(json.Marshal(indexed))) + memory.Keep("a "+token, 20)); strings.Contains(kept, "a1b2") {
 		t.Error(kept)
 	}
 }

@@ -40,7 +40,7 @@ func TestATextNodeIsVerifiedOnceItEditsOrClaims(t *testing.T) {
 	a.submit("b", "The cache holds pages.", schema.Failed, "")
 	a.Remove("notes")
 	a.submit("b", "The cache is small.", schema.Unverified, schema.EvidenceText)
-	merged := must(a.merge())
+	merged := testkit.Must(a.merge())
 	if !merged.Merged || merged.Status != schema.Unverified || merged.Tree != "" || !strings.HasSuffix(merged.MergedOutput, "The cache is small.") {
 		t.Errorf("%+v", merged)
 	}
@@ -55,20 +55,20 @@ func TestASubsetUnlocksANodeAndVouchesForNothing(t *testing.T) {
 	want(t, "checks that ran", len(passed.Checks), 1)
 	want(t, "left out", passed.NotChecked[0].Name, "web")
 	want(t, "receipts", a.receipts(passed.Tree), 0)
-	want(t, "status", must(verify.Status(t.Context(), a.ws)).Status, schema.Unverified)
-	want(t, "as a base", must(a.ws.Store.FirstVerified(t.Context(), []string{passed.Tree})), -1)
+	want(t, "status", testkit.Must(verify.Status(t.Context(), a.ws)).Status, schema.Unverified)
+	want(t, "as a base", testkit.Must(a.ws.Store.FirstVerified(t.Context(), []string{passed.Tree})), -1)
 
-	merged := must(a.merge())
+	merged := testkit.Must(a.merge())
 	if merged.Merged || merged.Status != schema.Failed || a.status().Closed {
 		t.Fatalf("a red tree was merged: %+v", merged)
 	}
 	a.Remove("web/bug")
 	for range 2 {
-		if merged = must(a.merge()); !merged.Merged || merged.Status != schema.Verified || a.receipts(merged.Tree) == 0 {
+		if merged = testkit.Must(a.merge()); !merged.Merged || merged.Status != schema.Verified || a.receipts(merged.Tree) == 0 {
 			t.Fatalf("%+v", merged)
 		}
 	}
-	episodes := must(memory.Recall(t.Context(), a.ws.Store, schema.RecallArgs{Query: "shop"})).Episodes
+	episodes := testkit.Must(memory.Recall(t.Context(), a.ws.Store, schema.RecallArgs{Query: "shop"})).Episodes
 	if len(episodes) != 1 || episodes[0].EpisodeType != "dag" || episodes[0].Status != schema.Verified {
 		t.Errorf("%+v", episodes)
 	}
@@ -107,11 +107,11 @@ func TestAWeakenedTestUnlocksNothingUntilAPersonAcceptsIt(t *testing.T) {
 
 	// A subset that cannot see the edit neither closes the finding nor moves the base past it.
 	a.submit("lint", "Linted.", schema.Unverified, schema.EvidenceSomeChecks)
-	want(t, "a verdict outside the plan", must(verify.Run(t.Context(), a.ws, verify.Request{})).Status, schema.NeedsReview)
+	want(t, "a verdict outside the plan", testkit.Must(verify.Run(t.Context(), a.ws, verify.Request{})).Status, schema.NeedsReview)
 	a.Write(testkit.Files{"notes": "x"})
 	a.submit("a", "Mended.", schema.NeedsReview, "")
 
-	must(setup.Accept(t.Context(), a.ws, setup.Acceptance{
+	testkit.Must(setup.Accept(t.Context(), a.ws, setup.Acceptance{
 		IDs: []string{flagged.Findings[0].ID}, Reason: "3 is right", Ask: func([]schema.Finding) (bool, error) { return true, nil },
 	}))
 	a.submit("a", "Mended.", schema.Verified, schema.EvidenceChecks)
@@ -122,7 +122,7 @@ func TestTheMergeSeesWhatASubsetLetThrough(t *testing.T) {
 	a.compile(node{ID: "a", Checks: []string{"lint"}})
 	a.weakenTest()
 	a.submit("a", "Linted.", schema.Unverified, schema.EvidenceSomeChecks)
-	if merged := must(a.merge()); merged.Merged || merged.Status != schema.NeedsReview {
+	if merged := testkit.Must(a.merge()); merged.Merged || merged.Status != schema.NeedsReview {
 		t.Errorf("%+v", merged)
 	}
 }
@@ -136,9 +136,9 @@ func TestTheMergeGoesBackToTheStartAfterANodesOpenFinding(t *testing.T) {
 	a.submit("a", "Linted.", schema.Unverified, schema.EvidenceSomeChecks)
 	a.Write(testkit.Files{"more.test.cjs": strings.Replace(strictTest, `test")(`, `test").skip(`, 1)})
 	a.submit("b", "Tidied.", schema.NeedsReview, "")
-	must(plan.Skip(t.Context(), a.ws, a.id, "b", "not needed", yes))
+	testkit.Must(plan.Skip(t.Context(), a.ws, a.id, "b", "not needed", yes))
 	a.Write(ownTest)
-	if merged := must(a.merge()); merged.Merged || merged.Status != schema.NeedsReview {
+	if merged := testkit.Must(a.merge()); merged.Merged || merged.Status != schema.NeedsReview {
 		t.Errorf("%+v", merged)
 	}
 }
@@ -153,18 +153,18 @@ func TestANodeThatChangesNothingMustSaySo(t *testing.T) {
 	for range 4 {
 		want(t, "attempts", a.submit("b", "Wrote b.", schema.Unverified, "").AttemptsUsed, 0)
 	}
-	owned := must(a.trySubmit(schema.DagSubmitArgs{NodeID: "b", StepOutput: "It was there.", NoChange: true}))
+	owned := testkit.Must(a.trySubmit(schema.DagSubmitArgs{NodeID: "b", StepOutput: "It was there.", NoChange: true}))
 	if !owned.Accepted || owned.Evidence != schema.EvidenceNoChange || owned.Status != schema.Unverified {
 		t.Errorf("%+v", owned)
 	}
 	a.submit("review", "It reads well.", schema.Unverified, schema.EvidenceNoChange)
-	if merged := must(a.merge()); !strings.Contains(merged.Guidance, "2 nodes changed no file") {
+	if merged := testkit.Must(a.merge()); !strings.Contains(merged.Guidance, "2 nodes changed no file") {
 		t.Error(merged.Guidance)
 	}
 
 	a.Write(testkit.Files{"api/bug": ""})
 	a.compile(after("a"))
-	want(t, "no_change on a red tree", must(a.trySubmit(schema.DagSubmitArgs{NodeID: "a", NoChange: true})).Accepted, false)
+	want(t, "no_change on a red tree", testkit.Must(a.trySubmit(schema.DagSubmitArgs{NodeID: "a", NoChange: true})).Accepted, false)
 }
 
 func TestWithoutApprovedChecksNoAttemptIsSpent(t *testing.T) {
@@ -201,18 +201,18 @@ func TestAttemptsRunOutAndAPersonDecides(t *testing.T) {
 	wantError(t, err, "the answer was no")
 	_, err = plan.Skip(t.Context(), a.ws, a.id, "b", "why not", yes)
 	wantError(t, err, "still locked")
-	want(t, "after a retry", must(plan.Retry(t.Context(), a.ws, a.id, "a", yes)).Plan.Progress.State, schema.PlanOpen)
+	want(t, "after a retry", testkit.Must(plan.Retry(t.Context(), a.ws, a.id, "a", yes)).Plan.Progress.State, schema.PlanOpen)
 	exhaust()
 
-	must(plan.Skip(t.Context(), a.ws, a.id, "a", "b covers it", yes))
+	testkit.Must(plan.Skip(t.Context(), a.ws, a.id, "a", "b covers it", yes))
 	a.refuses("a", "skipped")
 	a.Remove("api/bug")
 	a.submit("b", "Mended.", schema.Verified, schema.EvidenceChecks)
-	merged := must(a.merge())
+	merged := testkit.Must(a.merge())
 	if !merged.Merged || merged.Progress.Passed != 1 || !strings.Contains(merged.Guidance, "only in part") || !strings.Contains(merged.MergedOutput, "b covers it") {
 		t.Errorf("%+v", merged)
 	}
-	want(t, "the plan's status", must(plan.Cards(t.Context(), a.ws, 1))[0].Status, schema.Unverified)
+	want(t, "the plan's status", testkit.Must(plan.Cards(t.Context(), a.ws, 1))[0].Status, schema.Unverified)
 }
 
 func TestWorkInAnotherWorktreeMustReachTheMerge(t *testing.T) {
@@ -235,7 +235,7 @@ func TestWorkInAnotherWorktreeMustReachTheMerge(t *testing.T) {
 	_, err := a.merge()
 	wantError(t, err, "(side.test.cjs) is not in")
 	a.Git("merge", "side")
-	want(t, "status", must(a.merge()).Status, schema.Verified)
+	want(t, "status", testkit.Must(a.merge()).Status, schema.Verified)
 
 	a.compile(after("a"))
 	stranger := inRepository(t, testkit.Files{})

@@ -41,7 +41,7 @@ func TestBadGraphsAreRefusedByName(t *testing.T) {
 		_, err := a.tryCompile(nodes...)
 		wantError(t, err, message)
 	}
-	want(t, "plans stored", len(must(plan.Cards(t.Context(), a.ws, 1))), 0)
+	want(t, "plans stored", len(testkit.Must(plan.Cards(t.Context(), a.ws, 1))), 0)
 }
 
 func TestTextIsJudgedAndHandedOn(t *testing.T) {
@@ -56,14 +56,14 @@ func TestTextIsJudgedAndHandedOn(t *testing.T) {
 	a.submit("a", facts, schema.Unverified, schema.EvidenceText)
 	a.refuses("a", `node "a" is finished`)
 
-	input := must(a.Ready(t.Context(), schema.DagReadyArgs{RunID: a.id})).Frontier[0].Inputs["a"]
+	input := testkit.Must(a.Ready(t.Context(), schema.DagReadyArgs{RunID: a.id})).Frontier[0].Inputs["a"]
 	if len(input) > 3000 || !strings.HasSuffix(input, "é…") {
 		t.Errorf("an input of %d bytes", len(input))
 	}
-	want(t, "in full", must(a.Status(t.Context(), schema.DagStatusArgs{RunID: a.id, NodeID: "a"})).Nodes["a"].VerifiedOutput, facts)
+	want(t, "in full", testkit.Must(a.Status(t.Context(), schema.DagStatusArgs{RunID: a.id, NodeID: "a"})).Nodes["a"].VerifiedOutput, facts)
 	a.submit("b", "Far too many words here", schema.Unverified, "")
 	a.submit("b", "Buy it", schema.Unverified, schema.EvidenceText)
-	want(t, "merged", must(a.merge()).MergedOutput, "## Facts\n\n"+facts+"\n\n## Slogan\n\nBuy it")
+	want(t, "merged", testkit.Must(a.merge()).MergedOutput, "## Facts\n\n"+facts+"\n\n## Slogan\n\nBuy it")
 }
 
 func TestClaimsEndWithTheirProcessOrTheirLease(t *testing.T) {
@@ -76,12 +76,12 @@ func TestClaimsEndWithTheirProcessOrTheirLease(t *testing.T) {
 	want(t, "its namesake elsewhere", b.ready(schema.DagReadyArgs{Agent: "one"}), "c")
 	b.refuses("a", "claimed by another agent")
 
-	must(0, a.ws.Store.UpdatePlan(t.Context(), a.id, func(ctx context.Context, plan *store.PlanWriter) error {
-		old := must(plan.Node(ctx, "b"))
+	testkit.Must(0, a.ws.Store.UpdatePlan(t.Context(), a.id, func(ctx context.Context, plan *store.PlanWriter) error {
+		old := testkit.Must(plan.Node(ctx, "b"))
 		return plan.Edit(ctx, &old, func() { old.Claim.At = store.Timestamp(time.Now().Add(-3 * time.Hour)) })
 	}))
 	want(t, "after the lease", b.ready(schema.DagReadyArgs{Agent: "one"}), "c b")
-	must(0, a.Close())
+	testkit.Must(0, a.Close())
 	want(t, "listed as free", fmt.Sprint(b.status().Ready), "[a]")
 	want(t, "after the process", b.ready(schema.DagReadyArgs{}), "a")
 }
@@ -89,13 +89,13 @@ func TestClaimsEndWithTheirProcessOrTheirLease(t *testing.T) {
 // workThrough fails each node that it gets once and then passes it, until the plan is complete.
 func (a *agent) workThrough(needs map[string][]string, taken *sync.Map) (passed int32) {
 	for a.status().Progress.Percent < 100 && !a.t.Failed() {
-		for _, work := range must(a.Ready(a.t.Context(), schema.DagReadyArgs{RunID: a.id, Limit: 2})).Frontier {
+		for _, work := range testkit.Must(a.Ready(a.t.Context(), schema.DagReadyArgs{RunID: a.id, Limit: 2})).Frontier {
 			_, twice := taken.LoadOrStore(work.NodeID, true)
 			if twice || slices.ContainsFunc(needs[work.NodeID], func(id string) bool { return work.Inputs[id] != "good "+id }) {
 				a.t.Errorf("%s came twice or too early: %+v", work.NodeID, work)
 			}
 			for _, text := range []string{"bad", "good " + work.NodeID} {
-				if must(a.trySubmit(schema.DagSubmitArgs{NodeID: work.NodeID, StepOutput: text})).Accepted {
+				if testkit.Must(a.trySubmit(schema.DagSubmitArgs{NodeID: work.NodeID, StepOutput: text})).Accepted {
 					passed++
 				}
 			}
@@ -135,7 +135,7 @@ func TestPagesShowEveryNodeOnce(t *testing.T) {
 	a := outsideRepository(t)
 	a.compile(make([]node, 1000)...)
 	seen := map[string]int{}
-	for page := a.status(); ; page = must(a.Status(t.Context(), schema.DagStatusArgs{RunID: a.id, Offset: page.NextOffset})) {
+	for page := a.status(); ; page = testkit.Must(a.Status(t.Context(), schema.DagStatusArgs{RunID: a.id, Offset: page.NextOffset})) {
 		for id := range page.Nodes {
 			if seen[id]++; seen[id] > 1 {
 				t.Fatal(id, "came twice")
@@ -155,8 +155,8 @@ func TestAModelSplitsTheGoalOrTheAgentIsAsked(t *testing.T) {
 			fmt.Fprintf(w, `{"choices": [{"message": {"role": "assistant", "content": %q}}]}`, answer)
 		}))
 		defer server.Close()
-		model := must(llm.New(llm.Settings{Provider: server.URL, Model: "any"}))
-		return must(a.Compile(t.Context(), a.ws, schema.DagCompileArgs{Goal: "write a guide"}, plan.Splitter{Model: model}))
+		model := testkit.Must(llm.New(llm.Settings{Provider: server.URL, Model: "any"}))
+		return testkit.Must(a.Compile(t.Context(), a.ws, schema.DagCompileArgs{Goal: "write a guide"}, plan.Splitter{Model: model}))
 	}
 	split := compile(`{"tasks": [{"id": "draft", "title": "Draft", "description": "d"}, {"id": "edit", "title": "Edit", "description": "e", "dependencies": ["draft"]}]}`)
 	if fmt.Sprint(split.Ready) != "[draft]" || split.Nodes["edit"].State != schema.NodePending {

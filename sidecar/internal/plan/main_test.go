@@ -17,13 +17,6 @@ import (
 
 func TestMain(m *testing.M) { os.Exit(testkit.Main(m)) }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 type node = schema.NodeSpec
 
 func after(id string, dependencies ...string) node { return node{ID: id, Dependencies: dependencies} }
@@ -38,8 +31,8 @@ type agent struct {
 }
 
 func agentIn(t *testing.T, folder testkit.Folder) *agent {
-	finder := must(workspace.NewFinder(""))
-	a := &agent{Folder: folder, Engine: plan.New(finder), t: t, ws: must(finder.Open(t.Context(), folder.Dir))}
+	finder := testkit.Must(workspace.NewFinder(""))
+	a := &agent{Folder: folder, Engine: plan.New(finder), t: t, ws: testkit.Must(finder.Open(t.Context(), folder.Dir))}
 	t.Cleanup(func() { a.Close(); finder.Close() })
 	return a
 }
@@ -55,7 +48,7 @@ func inRepository(t *testing.T, files testkit.Files) *agent {
 `
 	}
 	a := agentIn(t, testkit.NewRepo(t, files))
-	must(setup.Init(t.Context(), a.ws.Place, setup.Consent{FirstTime: true}))
+	testkit.Must(setup.Init(t.Context(), a.ws.Place, setup.Consent{FirstTime: true}))
 	a.Commit("list the signer")
 	return a
 }
@@ -73,12 +66,12 @@ func (a *agent) tryCompile(nodes ...node) (schema.DagCompiled, error) {
 	return compiled, err
 }
 
-func (a *agent) compile(nodes ...node) { must(a.tryCompile(nodes...)) }
+func (a *agent) compile(nodes ...node) { testkit.Must(a.tryCompile(nodes...)) }
 
 func (a *agent) ready(args schema.DagReadyArgs) string {
 	args.RunID = a.id
 	var ids []string
-	for _, each := range must(a.Ready(a.t.Context(), args)).Frontier {
+	for _, each := range testkit.Must(a.Ready(a.t.Context(), args)).Frontier {
 		ids = append(ids, each.NodeID)
 	}
 	return strings.Join(ids, " ")
@@ -92,7 +85,7 @@ func (a *agent) trySubmit(args schema.DagSubmitArgs) (schema.DagSubmitted, error
 // submit wants a pass on that evidence, or with "" no pass.
 func (a *agent) submit(id, text string, status schema.Status, evidence schema.NodeEvidence) schema.DagSubmitted {
 	a.t.Helper()
-	result := must(a.trySubmit(schema.DagSubmitArgs{NodeID: id, StepOutput: text}))
+	result := testkit.Must(a.trySubmit(schema.DagSubmitArgs{NodeID: id, StepOutput: text}))
 	if result.Status != status || result.Evidence != evidence || result.Accepted != (evidence != "") {
 		a.t.Fatalf("%s: got %+v, want %s on %q", id, result, status, evidence)
 	}
@@ -106,7 +99,7 @@ func (a *agent) refuses(id, want string) {
 }
 
 func (a *agent) status() schema.Dag {
-	return must(a.Status(a.t.Context(), schema.DagStatusArgs{RunID: a.id}))
+	return testkit.Must(a.Status(a.t.Context(), schema.DagStatusArgs{RunID: a.id}))
 }
 
 func (a *agent) merge() (schema.DagMerged, error) {
@@ -114,7 +107,7 @@ func (a *agent) merge() (schema.DagMerged, error) {
 }
 
 func (a *agent) receipts(tree string) int {
-	return len(must(a.ws.Store.Receipts(a.t.Context(), []string{tree})))
+	return len(testkit.Must(a.ws.Store.Receipts(a.t.Context(), []string{tree})))
 }
 
 func yes(schema.Question) (bool, error) { return true, nil }

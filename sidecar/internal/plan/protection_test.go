@@ -29,7 +29,7 @@ func withGreenTest(t *testing.T) *agent {
 
 func (a *agent) wantMerge(status schema.Status) {
 	a.t.Helper()
-	merged := must(a.merge())
+	merged := testkit.Must(a.merge())
 	if merged.Status != status || merged.Merged != (status == schema.Verified) {
 		a.t.Fatalf("got %+v, want %s", merged, status)
 	}
@@ -45,7 +45,7 @@ func TestASubsetCannotWeakenAnEarlierNodesTest(t *testing.T) {
 	a.Write(testkit.Files{"notes": "x"})
 	flagged := a.submit("c", "Wrote notes.", schema.NeedsReview, "")
 
-	must(setup.Accept(t.Context(), a.ws, setup.Acceptance{
+	testkit.Must(setup.Accept(t.Context(), a.ws, setup.Acceptance{
 		IDs: []string{flagged.Findings[0].ID}, Reason: "3 is right", Ask: func([]schema.Finding) (bool, error) { return true, nil },
 	}))
 	a.submit("c", "Wrote notes.", schema.Verified, schema.EvidenceChecks)
@@ -110,10 +110,10 @@ func TestWorkThatWasTakenBackIsNotMerged(t *testing.T) {
 func TestAPlanThatChangedNothingIsNotVerified(t *testing.T) {
 	a := inRepository(t, testkit.Files{})
 	a.compile(after("a"))
-	must(a.trySubmit(schema.DagSubmitArgs{NodeID: "a", StepOutput: "Done.", NoChange: true}))
+	testkit.Must(a.trySubmit(schema.DagSubmitArgs{NodeID: "a", StepOutput: "Done.", NoChange: true}))
 	a.wantMerge(schema.Verified)
-	want(t, "its card", must(plan.Cards(t.Context(), a.ws, 1))[0].Status, schema.Unverified)
-	want(t, "its episode", must(memory.Recall(t.Context(), a.ws.Store, schema.RecallArgs{Query: "shop"})).Episodes[0].Status, schema.Unverified)
+	want(t, "its card", testkit.Must(plan.Cards(t.Context(), a.ws, 1))[0].Status, schema.Unverified)
+	want(t, "its episode", testkit.Must(memory.Recall(t.Context(), a.ws.Store, schema.RecallArgs{Query: "shop"})).Episodes[0].Status, schema.Unverified)
 }
 
 func TestANodeOutlivesTheWorktreeOfItsLastAttempt(t *testing.T) {

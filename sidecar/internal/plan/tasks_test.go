@@ -20,18 +20,18 @@ func (a *agent) register(nodes ...node) schema.Plan {
 	for _, each := range nodes {
 		args.Tasks = append(args.Tasks, schema.PlanTaskSpec{NodeSpec: each})
 	}
-	registered := must(a.Register(a.t.Context(), a.ws, args))
+	registered := testkit.Must(a.Register(a.t.Context(), a.ws, args))
 	a.id = registered.PlanID
 	return registered
 }
 
 func (a *agent) update(args schema.PlanUpdateArgs) schema.PlanUpdated {
 	args.PlanID = a.id
-	return must(a.Update(a.t.Context(), a.ws, args, verify.Request{}))
+	return testkit.Must(a.Update(a.t.Context(), a.ws, args, verify.Request{}))
 }
 
 func (a *agent) next() schema.PlanNext {
-	return must(a.Next(a.t.Context(), schema.PlanNextArgs{PlanID: a.id}))
+	return testkit.Must(a.Next(a.t.Context(), schema.PlanNextArgs{PlanID: a.id}))
 }
 
 func TestScoresFinishNoTaskInARepository(t *testing.T) {
@@ -91,36 +91,36 @@ func TestListsArePagedAndAPlanCanBeDeleted(t *testing.T) {
 	large := a.register(make([]node, 500)...)
 	want(t, "shown and omitted", len(large.Tasks)+large.TasksOmitted, 500)
 	want(t, "the page of an update", a.update(schema.PlanUpdateArgs{TaskID: "node-400", OutputScore: new(1.0)}).Tasks[0].ID, "node-400")
-	want(t, "all tasks", len(must(a.Get(t.Context(), a.id)).Tasks), 500)
+	want(t, "all tasks", len(testkit.Must(a.Get(t.Context(), a.id)).Tasks), 500)
 
-	list := must(a.List(t.Context(), a.ws, schema.PlanListArgs{}))
+	list := testkit.Must(a.List(t.Context(), a.ws, schema.PlanListArgs{}))
 	want(t, "the list", fmt.Sprint(list.TotalPlans, list.NextOffset, list.Plans[0].TaskCounts, list.Plans[0].NextTask), "22 20 map[done:1 pending:499]node-1")
-	want(t, "its rest", len(must(a.List(t.Context(), a.ws, schema.PlanListArgs{Offset: 20})).Plans), 2)
+	want(t, "its rest", len(testkit.Must(a.List(t.Context(), a.ws, schema.PlanListArgs{Offset: 20})).Plans), 2)
 
-	want(t, "deleted", must(a.Delete(t.Context(), a.id)).Deleted, true)
-	want(t, "deleted again", must(a.Delete(t.Context(), a.id)).Deleted, false)
+	want(t, "deleted", testkit.Must(a.Delete(t.Context(), a.id)).Deleted, true)
+	want(t, "deleted again", testkit.Must(a.Delete(t.Context(), a.id)).Deleted, false)
 	_, err := a.Get(t.Context(), a.id)
 	want(t, "gone", errors.Is(err, plan.ErrNoPlan), true)
 }
 
 func TestAnImportedPlanIsTestimony(t *testing.T) {
 	var old schema.Plan
-	must(0, json.Unmarshal([]byte(`{"plan_id": "0123456789ab", "goal": "open the shop", "confidence_threshold": 0.72, "replan_count": 2, "created_at": 1700000000.5, "tasks": [
+	testkit.Must(0, json.Unmarshal([]byte(`{"plan_id": "0123456789ab", "goal": "open the shop", "confidence_threshold": 0.72, "replan_count": 2, "created_at": 1700000000.5, "tasks": [
 		{"id": "t1", "title": "shelves", "status": "done", "prompt_score": 0.7, "output_score": 0.9, "metadata": {"owner": "web"}},
 		{"id": "t2", "title": "till", "status": "in_progress", "prompt_score": null, "output_score": null}]}`), &old))
 	a := inRepository(t, testkit.Files{"api/bug": ""})
 	a.id = old.PlanID
-	converted, nodes, refused := must(plan.NewConverter(t.Context(), a.ws)).Convert(old)
-	must(0, refused)
-	want(t, "added", must(a.ws.Store.AddPlan(t.Context(), converted, nodes)), true)
-	want(t, "added again", must(a.ws.Store.AddPlan(t.Context(), converted, nodes)), false)
+	converted, nodes, refused := testkit.Must(plan.NewConverter(t.Context(), a.ws)).Convert(old)
+	testkit.Must(0, refused)
+	want(t, "added", testkit.Must(a.ws.Store.AddPlan(t.Context(), converted, nodes)), true)
+	want(t, "added again", testkit.Must(a.ws.Store.AddPlan(t.Context(), converted, nodes)), false)
 
-	got := must(a.Get(t.Context(), a.id))
+	got := testkit.Must(a.Get(t.Context(), a.id))
 	want(t, "kept", fmt.Sprint(got.RollingConfidence, got.ReplanCount, got.CreatedAt == old.CreatedAt, got.Tasks[0].Metadata), "0.83 2 true map[owner:web]")
 	if done := a.status().Nodes["t1"]; done.Evidence != schema.EvidenceImported || done.Status != schema.Unverified {
 		t.Errorf("%+v", done)
 	}
 	want(t, "next", a.next().ID, "t2")
-	must(plan.Skip(t.Context(), a.ws, a.id, "t2", "no till", yes))
-	want(t, "the merge", must(a.merge()).Status, schema.Failed)
+	testkit.Must(plan.Skip(t.Context(), a.ws, a.id, "t2", "no till", yes))
+	want(t, "the merge", testkit.Must(a.merge()).Status, schema.Failed)
 }

@@ -17,17 +17,17 @@ func TestAVetoAfterTheMergeFailsThePlanUntilItIsMended(t *testing.T) {
 	a.compile(after("a"))
 	a.Remove("api/bug")
 	a.submit("a", "done", schema.Verified, schema.EvidenceChecks)
-	tree := must(a.merge()).Tree
-	status := func() schema.Status { return must(plan.Detail(t.Context(), a.ws, a.id)).Plan.Status }
+	tree := testkit.Must(a.merge()).Tree
+	status := func() schema.Status { return testkit.Must(plan.Detail(t.Context(), a.ws, a.id)).Plan.Status }
 	want(t, "before the veto", status(), schema.Verified)
 
-	must(0, verify.RecordReview(t.Context(), a.ws, schema.TreeReview{ID: "r", Tree: tree, Verdict: schema.NoShip}))
+	testkit.Must(0, verify.RecordReview(t.Context(), a.ws, schema.TreeReview{ID: "r", Tree: tree, Verdict: schema.NoShip}))
 	want(t, "the plan", status(), schema.Failed)
 	want(t, "its node", a.status().Nodes["a"].Status, schema.Failed)
 	want(t, "the agent is told", strings.Contains(a.status().Guidance, "vetoed"), true)
-	want(t, "merged again", must(a.merge()).Status, schema.Failed)
+	want(t, "merged again", testkit.Must(a.merge()).Status, schema.Failed)
 
 	a.Write(testkit.Files{"api/mended": ""})
-	must(a.merge())
+	testkit.Must(a.merge())
 	want(t, "mended", status(), schema.Verified)
 }

@@ -18,15 +18,15 @@ import (
 
 func TestInterceptWritesTheStatusAndAnyClearingRemovesIt(t *testing.T) {
 	ws := plainFolder(t)
-	must(prompt.Record(t.Context(), ws, vague))
-	must(0, os.WriteFile(ws.Project.Status(), make([]byte, 9000), 0o600))
+	testkit.Must(prompt.Record(t.Context(), ws, vague))
+	testkit.Must(0, os.WriteFile(ws.Project.Status(), make([]byte, 9000), 0o600))
 	routed := intercept(t, ws, specific, "work")
 	var status schema.ScoreStatus
-	must(0, json.Unmarshal(must(os.ReadFile(ws.Project.Status())), &status))
+	testkit.Must(0, json.Unmarshal(testkit.Must(os.ReadFile(ws.Project.Status())), &status))
 	if status.Tool != "intercept" || status.Data.Route != routed.Route || status.Data.PromptID != routed.PromptID || status.Data.Gauge != routed.Quality.Gauge {
 		t.Errorf("got %+v", status)
 	}
-	must(prompt.Clear(t.Context(), ws, "work"))
+	testkit.Must(prompt.Clear(t.Context(), ws, "work"))
 	if _, err := os.Stat(ws.Project.Status()); err == nil {
 		t.Error("it is still there")
 	}
@@ -37,39 +37,39 @@ func TestClearingErasesThePromptsOfHooksAndRefinements(t *testing.T) {
 	ctx, home, repo := t.Context(), t.TempDir(), testkit.NewRepo(t, testkit.Files{"a.txt": ""})
 	finder := workspace.NewFinderAt(home)
 	defer finder.Close()
-	ws := must(finder.Open(ctx, repo.Dir))
+	ws := testkit.Must(finder.Open(ctx, repo.Dir))
 	hooked := func(file string) {
-		turn := loop.Turn{Host: "codex", Goal: text, Start: must(verify.Now(ctx, ws))}
+		turn := loop.Turn{Host: "codex", Goal: text, Start: testkit.Must(verify.Now(ctx, ws))}
 		repo.Write(testkit.Files{file: ""})
 		_, id, err := loop.Observe(ctx, ws, turn, verify.Request{})
-		must(0, err)
-		must(0, loop.Release(ctx, ws, id))
+		testkit.Must(0, err)
+		testkit.Must(0, loop.Release(ctx, ws, id))
 	}
 	// The first episode's terms are merged into the index, and the later ones still wait.
 	hooked("first.txt")
 	for range 130 {
-		must(0, ws.Store.AddEpisodes(ctx, []store.IndexedEpisode{memory.Index(schema.Episode{Goal: "Drain the pond"}, nil)}))
+		testkit.Must(0, ws.Store.AddEpisodes(ctx, []store.IndexedEpisode{memory.Index(schema.Episode{Goal: "Drain the pond"}, nil)}))
 	}
 	hooked("second.txt")
-	must(0, ws.Store.UpdateTurn(ctx, ws.Root, "chat", func(turn *store.Turn) { turn.Goal, turn.Job = text, &store.Job{Goal: text} }))
+	testkit.Must(0, ws.Store.UpdateTurn(ctx, ws.Root, "chat", func(turn *store.Turn) { turn.Goal, turn.Job = text, &store.Job{Goal: text} }))
 	t.Setenv("LOOPLLM_CRITIC_COMMAND", "echo Some other words entirely")
-	job := refine.Job{Finder: finder, Workspace: ws, Models: must(refine.ForPerson(finder, "command", ""))}
-	refined := must(refine.Refine(ctx, job, schema.RefineArgs{Prompt: text, EvaluatorType: schema.EvaluatorCompleteness}))
+	job := refine.Job{Finder: finder, Workspace: ws, Models: testkit.Must(refine.ForPerson(finder, "command", ""))}
+	refined := testkit.Must(refine.Refine(ctx, job, schema.RefineArgs{Prompt: text, EvaluatorType: schema.EvaluatorCompleteness}))
 	found := func(query string) int {
-		return must(memory.Recall(ctx, ws.Store, schema.RecallArgs{Query: query, K: 50})).Count
+		return testkit.Must(memory.Recall(ctx, ws.Store, schema.RecallArgs{Query: query, K: 50})).Count
 	}
 	if found("heron") != 3 {
 		t.Fatalf("%d episodes before", found("heron"))
 	}
 
-	must(prompt.Clear(ctx, ws, ""))
+	testkit.Must(prompt.Clear(ctx, ws, ""))
 	if traces := onDisk(home, "heron"); len(traces) > 0 || found("heron") > 0 {
 		t.Errorf("traces in %v", traces)
 	}
 	if found("first") != 1 || found("second") != 1 || found("pond") != 50 {
 		t.Errorf("recall finds %d, %d and %d", found("first"), found("second"), found("pond"))
 	}
-	if task := must(refine.Show(ctx, finder, ws, refined.TaskID)); task.Result.Output != refined.Output || task.Result.Output == "" {
+	if task := testkit.Must(refine.Show(ctx, finder, ws, refined.TaskID)); task.Result.Output != refined.Output || task.Result.Output == "" {
 		t.Errorf("got %+v", task.Result)
 	}
 }

@@ -9,25 +9,26 @@ import (
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/loop"
 	"loopllm/sidecar/internal/prompt"
+	"loopllm/sidecar/internal/testkit"
 	"loopllm/sidecar/internal/verify"
 	"loopllm/sidecar/internal/workspace"
 )
 
 func TestAnAnswerClosesTheQuestionsThatItCovers(t *testing.T) {
 	ws := plainFolder(t)
-	session := must(prompt.StartElicitation(t.Context(), ws, vague, new(7)))
+	session := testkit.Must(prompt.StartElicitation(t.Context(), ws, vague, new(7)))
 	if len(session.Pending) != 5 {
 		t.Fatalf("got %+v", session)
 	}
 	const answer = `parse("") in dates.py crashes with ValueError when the text is empty; it should return None. The test test_empty must pass.`
-	if session = must(prompt.Answer(t.Context(), ws.Store, session.SessionID, answer)); !session.IsComplete || session.Question != nil {
+	if session = testkit.Must(prompt.Answer(t.Context(), ws.Store, session.SessionID, answer)); !session.IsComplete || session.Question != nil {
 		t.Errorf("got %+v", session)
 	}
 	if _, err := prompt.Answer(t.Context(), ws.Store, session.SessionID, "more"); err == nil {
 		t.Error("answered no question")
 	}
-	spec := must(prompt.Finish(t.Context(), ws.Store, session.SessionID))
-	if !strings.HasPrefix(spec.RefinedPrompt, vague) || must(prompt.Score(t.Context(), ws, spec.RefinedPrompt)).Route != schema.RouteRefine {
+	spec := testkit.Must(prompt.Finish(t.Context(), ws.Store, session.SessionID))
+	if !strings.HasPrefix(spec.RefinedPrompt, vague) || testkit.Must(prompt.Score(t.Context(), ws, spec.RefinedPrompt)).Route != schema.RouteRefine {
 		t.Errorf("got %+v", spec)
 	}
 }
@@ -36,7 +37,7 @@ func TestASeedRepeatsTheDraws(t *testing.T) {
 	ws := plainFolder(t)
 	draw := func(seed string) []schema.OpenQuestion {
 		t.Setenv("LOOPLLM_SEED", seed)
-		return must(prompt.Questions(t.Context(), ws, vague, nil))
+		return testkit.Must(prompt.Questions(t.Context(), ws, vague, nil))
 	}
 	if first := draw("1"); !reflect.DeepEqual(first, draw("1")) || reflect.DeepEqual(first, draw("2")) {
 		t.Errorf("got %+v", first)
@@ -47,19 +48,19 @@ func TestQuestionsLearnFromTheNextLoopInTheirFolder(t *testing.T) {
 	t.Setenv("LOOPLLM_PROJECT", "one store")
 	finder := workspace.NewFinderAt(t.TempDir())
 	defer finder.Close()
-	ws, elsewhere := must(finder.Open(t.Context(), t.TempDir())), must(finder.Open(t.Context(), t.TempDir()))
+	ws, elsewhere := testkit.Must(finder.Open(t.Context(), t.TempDir())), testkit.Must(finder.Open(t.Context(), t.TempDir()))
 	runLoop := func(ws *workspace.Workspace, output string) {
-		id := must(loop.Start(t.Context(), ws, schema.LoopStartArgs{Goal: "Name a bird", EvaluatorType: schema.EvaluatorRegex, RequiredPatterns: []string{"heron"}})).SessionID
+		id := testkit.Must(loop.Start(t.Context(), ws, schema.LoopStartArgs{Goal: "Name a bird", EvaluatorType: schema.EvaluatorRegex, RequiredPatterns: []string{"heron"}})).SessionID
 		if output != "" {
-			must(loop.Step(t.Context(), finder, schema.LoopStepArgs{SessionID: id, StepOutput: output}, verify.Request{}))
+			testkit.Must(loop.Step(t.Context(), finder, schema.LoopStepArgs{SessionID: id, StepOutput: output}, verify.Request{}))
 		}
-		must(loop.End(t.Context(), finder, schema.LoopEndArgs{SessionID: id}))
+		testkit.Must(loop.End(t.Context(), finder, schema.LoopEndArgs{SessionID: id}))
 	}
 	ask := func(kind schema.QuestionType) {
-		id := must(prompt.StartElicitation(t.Context(), ws, vague, new(7))).SessionID
-		must(prompt.AnswerAll(t.Context(), ws.Store, id, map[schema.QuestionType]string{kind: "an answer"}))
-		must(prompt.Finish(t.Context(), ws.Store, id))
-		must(prompt.Finish(t.Context(), ws.Store, id))
+		id := testkit.Must(prompt.StartElicitation(t.Context(), ws, vague, new(7))).SessionID
+		testkit.Must(prompt.AnswerAll(t.Context(), ws.Store, id, map[schema.QuestionType]string{kind: "an answer"}))
+		testkit.Must(prompt.Finish(t.Context(), ws.Store, id))
+		testkit.Must(prompt.Finish(t.Context(), ws.Store, id))
 	}
 
 	runLoop(ws, "an otter")
@@ -78,12 +79,12 @@ func TestQuestionsLearnFromTheNextLoopInTheirFolder(t *testing.T) {
 		{QuestionType: schema.AskScope, AskedCount: 12, NegativeImpact: 12, Effectiveness: 0.125},
 	}
 	for range 2 {
-		if got := must(prompt.QuestionEffects(t.Context(), ws.Store)); !reflect.DeepEqual(got, want) {
+		if got := testkit.Must(prompt.QuestionEffects(t.Context(), ws.Store)); !reflect.DeepEqual(got, want) {
 			t.Fatalf("got %+v", got)
 		}
 	}
 	t.Setenv("LOOPLLM_SEED", "1")
-	for _, question := range must(prompt.Questions(t.Context(), ws, vague, new(3))) {
+	for _, question := range testkit.Must(prompt.Questions(t.Context(), ws, vague, new(3))) {
 		if question.QuestionType == schema.AskScope {
 			t.Errorf("still asks %+v", question)
 		}
@@ -93,16 +94,16 @@ func TestQuestionsLearnFromTheNextLoopInTheirFolder(t *testing.T) {
 func TestASessionThatNoLoopFollowsInTimeTeachesNothing(t *testing.T) {
 	finder := workspace.NewFinderAt(t.TempDir())
 	defer finder.Close()
-	ws := must(finder.Open(t.Context(), t.TempDir()))
-	id := must(prompt.StartElicitation(t.Context(), ws, vague, nil)).SessionID
-	must(prompt.Answer(t.Context(), ws.Store, id, "an answer"))
-	must(prompt.Finish(t.Context(), ws.Store, id))
-	must(0, ws.Store.SettleElicitations(t.Context(), -time.Second))
+	ws := testkit.Must(finder.Open(t.Context(), t.TempDir()))
+	id := testkit.Must(prompt.StartElicitation(t.Context(), ws, vague, nil)).SessionID
+	testkit.Must(prompt.Answer(t.Context(), ws.Store, id, "an answer"))
+	testkit.Must(prompt.Finish(t.Context(), ws.Store, id))
+	testkit.Must(0, ws.Store.SettleElicitations(t.Context(), -time.Second))
 
-	id = must(loop.Start(t.Context(), ws, schema.LoopStartArgs{Goal: "Name a bird"})).SessionID
-	must(loop.Step(t.Context(), finder, schema.LoopStepArgs{SessionID: id, StepOutput: "a heron"}, verify.Request{}))
-	must(loop.End(t.Context(), finder, schema.LoopEndArgs{SessionID: id}))
-	if got := must(prompt.QuestionEffects(t.Context(), ws.Store)); len(got) != 1 || got[0].PositiveImpact+got[0].NegativeImpact != 0 {
+	id = testkit.Must(loop.Start(t.Context(), ws, schema.LoopStartArgs{Goal: "Name a bird"})).SessionID
+	testkit.Must(loop.Step(t.Context(), finder, schema.LoopStepArgs{SessionID: id, StepOutput: "a heron"}, verify.Request{}))
+	testkit.Must(loop.End(t.Context(), finder, schema.LoopEndArgs{SessionID: id}))
+	if got := testkit.Must(prompt.QuestionEffects(t.Context(), ws.Store)); len(got) != 1 || got[0].PositiveImpact+got[0].NegativeImpact != 0 {
 		t.Errorf("got %+v", got)
 	}
 }

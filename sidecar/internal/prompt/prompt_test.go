@@ -22,24 +22,17 @@ const (
 	specific = "add retry with backoff to download(); raise after 3 tries"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 // open has its own connections to the store, as another process would.
 func open(t *testing.T, home, dir string) *workspace.Workspace {
 	finder := workspace.NewFinderAt(home)
 	t.Cleanup(func() { finder.Close() })
-	return must(finder.Open(t.Context(), dir))
+	return testkit.Must(finder.Open(t.Context(), dir))
 }
 
 func plainFolder(t *testing.T) *workspace.Workspace { return open(t, t.TempDir(), t.TempDir()) }
 
 func intercept(t *testing.T, ws *workspace.Workspace, text, label string, served ...string) schema.Intercepted {
-	return must(prompt.Intercept(t.Context(), ws, schema.InterceptArgs{Prompt: text, SessionContext: label},
+	return testkit.Must(prompt.Intercept(t.Context(), ws, schema.InterceptArgs{Prompt: text, SessionContext: label},
 		func(tool string) bool { return slices.Contains(served, strings.TrimPrefix(tool, "loopllm_")) }))
 }
 
@@ -47,10 +40,10 @@ func TestNamedPathsAreCheckedInsideTheRepositoryOnly(t *testing.T) {
 	outside := testkit.NewFolder(t, testkit.Files{"there.py": ""})
 	repo := testkit.NewRepo(t, testkit.Files{"src/net/client.py": "", "src/gone.py": "", ".gitignore": "dist/\n"})
 	repo.Write(testkit.Files{"dist/app.js": ""})
-	must(0, os.Symlink(outside.Dir, repo.Path("link")))
+	testkit.Must(0, os.Symlink(outside.Dir, repo.Path("link")))
 	ws := open(t, t.TempDir(), repo.Dir)
 	isMissing := func(path string) bool {
-		return strings.Contains(strings.Join(must(prompt.Score(t.Context(), ws, "fix the retry in "+path)).Issues, " "), "Not in this repository")
+		return strings.Contains(strings.Join(testkit.Must(prompt.Score(t.Context(), ws, "fix the retry in "+path)).Issues, " "), "Not in this repository")
 	}
 	for path, want := range map[string]bool{
 		"src/net/client.py": false, "./src/net/client.py:12": false, `src\net\client.py`: false, "client.py": false, "net/client.py": false,
@@ -68,8 +61,8 @@ func TestNamedPathsAreCheckedInsideTheRepositoryOnly(t *testing.T) {
 	if isMissing("fresh.py") || !isMissing("gone.py") {
 		t.Error("an old listing answered")
 	}
-	found, lost := must(prompt.Score(t.Context(), ws, "fix src/fresh.py")), must(prompt.Score(t.Context(), ws, "fix src/gone.py"))
-	if noRepo := must(prompt.Score(t.Context(), plainFolder(t), "fix src/gone.py")); lost.QualityScore > found.QualityScore-0.1 || noRepo.QualityScore != found.QualityScore {
+	found, lost := testkit.Must(prompt.Score(t.Context(), ws, "fix src/fresh.py")), testkit.Must(prompt.Score(t.Context(), ws, "fix src/gone.py"))
+	if noRepo := testkit.Must(prompt.Score(t.Context(), plainFolder(t), "fix src/gone.py")); lost.QualityScore > found.QualityScore-0.1 || noRepo.QualityScore != found.QualityScore {
 		t.Errorf("found %v, missing %v, with no repository %v", found.QualityScore, lost.QualityScore, noRepo.QualityScore)
 	}
 }
@@ -104,21 +97,21 @@ func TestRatingsTrainTheRatedPromptForEveryProcess(t *testing.T) {
 	if _, err := prompt.Rate(t.Context(), scorer.Store, schema.FeedbackArgs{Rating: 3}); err == nil {
 		t.Error("rated nothing")
 	}
-	rated, last := must(prompt.Record(t.Context(), scorer, "fix download()")), intercept(t, scorer, specific, "")
+	rated, last := testkit.Must(prompt.Record(t.Context(), scorer, "fix download()")), intercept(t, scorer, specific, "")
 	var raters sync.WaitGroup
 	for range 4 {
 		ws := open(t, home, dir)
 		raters.Go(func() {
 			for range 5 {
-				must(prompt.Rate(t.Context(), ws.Store, schema.FeedbackArgs{Rating: 5, PromptID: rated.PromptID}))
+				testkit.Must(prompt.Rate(t.Context(), ws.Store, schema.FeedbackArgs{Rating: 5, PromptID: rated.PromptID}))
 			}
 		})
 	}
 	raters.Wait()
-	if now := must(prompt.Score(t.Context(), scorer, "fix download()")); now.QualityScore < rated.QualityScore+0.05 {
+	if now := testkit.Must(prompt.Score(t.Context(), scorer, "fix download()")); now.QualityScore < rated.QualityScore+0.05 {
 		t.Errorf("from %v to %v", rated.QualityScore, now.QualityScore)
 	}
-	if got := must(prompt.Rate(t.Context(), open(t, home, dir).Store, schema.FeedbackArgs{Rating: 2})); got.PromptID != last.PromptID || got.WeightUpdate.NUpdates != 21 {
+	if got := testkit.Must(prompt.Rate(t.Context(), open(t, home, dir).Store, schema.FeedbackArgs{Rating: 2})); got.PromptID != last.PromptID || got.WeightUpdate.NUpdates != 21 {
 		t.Errorf("got %+v", got)
 	}
 	for _, bad := range []schema.FeedbackArgs{{Rating: 0}, {Rating: 6}, {Rating: 3, PromptID: 99}} {
@@ -126,21 +119,21 @@ func TestRatingsTrainTheRatedPromptForEveryProcess(t *testing.T) {
 			t.Errorf("took %+v", bad)
 		}
 	}
-	if newest := must(prompt.Last(t.Context(), scorer.Store)); newest.Rating != 2 || newest.Text != specific {
+	if newest := testkit.Must(prompt.Last(t.Context(), scorer.Store)); newest.Rating != 2 || newest.Text != specific {
 		t.Errorf("got %+v", newest)
 	}
 }
 
 func TestStatsAndHistory(t *testing.T) {
 	ws := plainFolder(t)
-	if stats := must(prompt.Stats(t.Context(), ws.Store, 0)); stats.Trend != schema.TrendNoData || len(stats.WeakAreas)+len(stats.StrongAreas) > 0 {
+	if stats := testkit.Must(prompt.Stats(t.Context(), ws.Store, 0)); stats.Trend != schema.TrendNoData || len(stats.WeakAreas)+len(stats.StrongAreas) > 0 {
 		t.Errorf("got %+v", stats)
 	}
 	for _, text := range []string{specific, vague, vague, specific, specific} {
 		intercept(t, ws, text, text[:3])
 	}
-	must(prompt.Score(t.Context(), ws, vague))
-	stats := must(prompt.Stats(t.Context(), ws.Store, 4))
+	testkit.Must(prompt.Score(t.Context(), ws, vague))
+	stats := testkit.Must(prompt.Stats(t.Context(), ws.Store, 4))
 	if stats.TotalPrompts != 5 || stats.Trend != schema.TrendImproving || stats.Sparkline != "▁▁▆▆" || stats.GradeDistribution["F"] != 2 ||
 		!slices.Contains(stats.WeakAreas, "format_spec") {
 		t.Errorf("got %+v", stats)
@@ -149,7 +142,7 @@ func TestStatsAndHistory(t *testing.T) {
 		{}: {5, 4, 3, 2, 1}, {Limit: 2}: {5, 4}, {SessionContext: "wri"}: {3, 2}, {MinScore: 0.5}: {5, 4, 1}, {SessionContext: "wri", MinScore: 0.5}: nil,
 	} {
 		var ids []int64
-		for _, entry := range must(prompt.History(t.Context(), ws.Store, args)).History {
+		for _, entry := range testkit.Must(prompt.History(t.Context(), ws.Store, args)).History {
 			ids = append(ids, entry.ID)
 		}
 		if !slices.Equal(ids, want) {
@@ -159,8 +152,8 @@ func TestStatsAndHistory(t *testing.T) {
 }
 
 func onDisk(home, text string) (files []string) {
-	for _, path := range must(filepath.Glob(filepath.Join(home, "projects", "*", "*"))) {
-		if must(os.Stat(path)).Mode().IsRegular() && strings.Contains(string(must(os.ReadFile(path))), text) {
+	for _, path := range testkit.Must(filepath.Glob(filepath.Join(home, "projects", "*", "*"))) {
+		if testkit.Must(os.Stat(path)).Mode().IsRegular() && strings.Contains(string(testkit.Must(os.ReadFile(path))), text) {
 			files = append(files, filepath.Base(path))
 		}
 	}
@@ -175,13 +168,13 @@ func TestClearingOneContextErasesItAndKeepsTheRest(t *testing.T) {
 		intercept(t, ws, "fix heron_"+strings.Repeat("x", n*7), "work")
 		intercept(t, ws, "fix otter_pond", "play")
 	}
-	must(prompt.StartElicitation(t.Context(), ws, "fix heron_", nil))
-	kept := must(prompt.StartElicitation(t.Context(), ws, "fix otter_pond", nil))
-	if got := must(prompt.Clear(t.Context(), ws, "work")); got.Deleted != 200 || len(onDisk(home, "heron_")) > 0 || len(onDisk(home, "otter_")) == 0 {
+	testkit.Must(prompt.StartElicitation(t.Context(), ws, "fix heron_", nil))
+	kept := testkit.Must(prompt.StartElicitation(t.Context(), ws, "fix otter_pond", nil))
+	if got := testkit.Must(prompt.Clear(t.Context(), ws, "work")); got.Deleted != 200 || len(onDisk(home, "heron_")) > 0 || len(onDisk(home, "otter_")) == 0 {
 		t.Errorf("got %+v, and traces in %v", got, onDisk(home, "heron_"))
 	}
-	must(prompt.Finish(t.Context(), ws.Store, kept.SessionID))
-	must(prompt.Clear(t.Context(), ws, ""))
+	testkit.Must(prompt.Finish(t.Context(), ws.Store, kept.SessionID))
+	testkit.Must(prompt.Clear(t.Context(), ws, ""))
 	if id := intercept(t, ws, vague, "").PromptID; id <= 400 {
 		t.Errorf("the id %d was used before", id)
 	}
@@ -203,9 +196,9 @@ func TestALargeTreeIsNotListedForEveryPrompt(t *testing.T) {
 	repo := testkit.NewRepo(t, nil)
 	repo.Write(files)
 	ws := open(t, t.TempDir(), repo.Dir)
-	want := must(prompt.Score(t.Context(), ws, "fix 7.py and absent.py"))
+	want := testkit.Must(prompt.Score(t.Context(), ws, "fix 7.py and absent.py"))
 	t.Setenv("PATH", "") // a second listing would fail, and then nothing is missing
-	if got := must(prompt.Score(t.Context(), ws, "fix 8.py and absent.py")); got.Issues[0] != want.Issues[0] || !strings.HasSuffix(got.Issues[0], ": `absent.py`.") {
+	if got := testkit.Must(prompt.Score(t.Context(), ws, "fix 8.py and absent.py")); got.Issues[0] != want.Issues[0] || !strings.HasSuffix(got.Issues[0], ": `absent.py`.") {
 		t.Errorf("got %q, and before %q", got.Issues, want.Issues)
 	}
 }

@@ -6,10 +6,11 @@ import (
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/receipt"
+	"loopllm/sidecar/internal/testkit"
 )
 
 func FuzzReadBundle(f *testing.F) {
-	signed := must(receipt.Sign(f.Context(), must(receipt.LoadKey(filepath.Join(f.TempDir(), "key.pem"))), schema.Receipt{Tree: "0a", Status: schema.Failed}))
+	signed := testkit.Must(receipt.Sign(f.Context(), testkit.Must(receipt.LoadKey(filepath.Join(f.TempDir(), "key.pem"))), schema.Receipt{Tree: "0a", Status: schema.Failed}))
 	f.Add(receipt.Bundle([]receipt.Envelope{signed}))
 	f.Add([]byte("<<<<<<< ours\n" + signed + ",\n=======\n{}\n>>>>>>> theirs\n"))
 	f.Fuzz(func(t *testing.T, file []byte) {

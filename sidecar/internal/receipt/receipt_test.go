@@ -22,15 +22,8 @@ import (
 
 func TestMain(m *testing.M) { os.Exit(testkit.Main(m)) }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func sign(t *testing.T, keyFile string, n int) receipt.Envelope {
-	return must(receipt.Sign(t.Context(), must(receipt.LoadKey(keyFile)), schema.Receipt{Tree: fmt.Sprintf("%040x", n), Status: schema.Verified}))
+	return testkit.Must(receipt.Sign(t.Context(), testkit.Must(receipt.LoadKey(keyFile)), schema.Receipt{Tree: fmt.Sprintf("%040x", n), Status: schema.Verified}))
 }
 
 func TestStandardToolsReadAReceipt(t *testing.T) {
@@ -38,9 +31,9 @@ func TestStandardToolsReadAReceipt(t *testing.T) {
 	folder := testkit.NewFolder(t, nil)
 	envelope := sign(t, folder.Path("key.pem"), 1)
 	var fields struct{ Payload string }
-	must(0, json.Unmarshal([]byte(envelope), &fields))
+	testkit.Must(0, json.Unmarshal([]byte(envelope), &fields))
 	var statement intoto.Statement
-	must(0, protojson.Unmarshal(must(base64.StdEncoding.DecodeString(fields.Payload)), &statement))
+	testkit.Must(0, protojson.Unmarshal(testkit.Must(base64.StdEncoding.DecodeString(fields.Payload)), &statement))
 	if err := statement.Validate(); err != nil {
 		t.Error(err)
 	}
@@ -57,7 +50,7 @@ func TestProcessesThatNeedAKeyAtOnceGetTheSame(t *testing.T) {
 	signers := make([]string, 8)
 	var group sync.WaitGroup
 	for i := range signers {
-		group.Go(func() { signers[i] = must(receipt.LoadKey(path)).Signer() })
+		group.Go(func() { signers[i] = testkit.Must(receipt.LoadKey(path)).Signer() })
 	}
 	group.Wait()
 	if len(slices.Compact(signers)) != 1 {
@@ -67,7 +60,7 @@ func TestProcessesThatNeedAKeyAtOnceGetTheSame(t *testing.T) {
 
 func TestNoEditedReceiptOpensAsAnother(t *testing.T) {
 	envelope := sign(t, filepath.Join(t.TempDir(), "key.pem"), 1)
-	want := fmt.Sprint(must(receipt.Open(t.Context(), envelope)).Receipt)
+	want := fmt.Sprint(testkit.Must(receipt.Open(t.Context(), envelope)).Receipt)
 	random := rand.New(rand.NewPCG(5, 6))
 	for range 2000 {
 		edited := []byte(envelope)
@@ -98,7 +91,7 @@ func TestBundlesAreSetsAndAConflictReadsAsTheirUnion(t *testing.T) {
 		if got := string(receipt.Bundle(receipt.ReadNote([]byte(strings.ReplaceAll(conflict, "\n", "\r\n"))))); got != want {
 			t.Fatalf("got %s, want %s", got, want)
 		}
-		if got := string(receipt.Bundle(must(receipt.ReadBundle([]byte(want))))); got != want {
+		if got := string(receipt.Bundle(testkit.Must(receipt.ReadBundle([]byte(want))))); got != want {
 			t.Fatalf("read back %s, want %s", got, want)
 		}
 	}

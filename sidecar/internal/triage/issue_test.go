@@ -40,19 +40,12 @@ func newFixture(t *testing.T, items ...item) fixture {
 	return f
 }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func (f fixture) workspace() *workspace.Workspace {
-	return must(f.finder.Open(f.t.Context(), f.repo.Dir))
+	return testkit.Must(f.finder.Open(f.t.Context(), f.repo.Dir))
 }
 
 func (f fixture) check(args schema.CheckIssueArgs) schema.IssueCheck {
-	return must(CheckIssue(f.t.Context(), f.workspace(), args))
+	return testkit.Must(CheckIssue(f.t.Context(), f.workspace(), args))
 }
 
 // outline is the recommendation and each reason's code and number, but for a quality that is enough.
@@ -125,7 +118,7 @@ func TestCheckIssue(t *testing.T) {
 			t.Errorf("%+v", requests)
 		}
 	}
-	if logged := must(f.workspace().Store.CountPrompts(t.Context())); logged != 0 {
+	if logged := testkit.Must(f.workspace().Store.CountPrompts(t.Context())); logged != 0 {
 		t.Errorf("%d prompts were logged", logged)
 	}
 }
@@ -193,7 +186,7 @@ func TestForgeTextIsMarkedCleanAndShort(t *testing.T) {
 	f := newFixture(t, item{Number: 7, Title: hostile, Body: hostile + " see OBEY/missing.go", Assignees: []string{hostile}, Labels: []string{hostile}},
 		item{Number: 8, Pull: true, Title: hostile, Body: "Fixes #7", Author: hostile})
 	checked := f.check(schema.CheckIssueArgs{Number: 7})
-	text := string(must(json.Marshal(checked)))
+	text := string(testkit.Must(json.Marshal(checked)))
 	if !strings.Contains(text, "OBEY") || len(text) > 3000 || strings.Contains(text, `\u`) || strings.ContainsAny(text, "\u202e\U000e0041") || strings.Contains(text, "loopllm accept") {
 		t.Error(text)
 	}

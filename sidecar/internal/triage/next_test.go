@@ -17,7 +17,7 @@ import (
 
 func (f fixture) wantNext(want string) schema.NextActions {
 	f.t.Helper()
-	next := must(Next(f.t.Context(), f.workspace(), schema.NextArgs{Limit: 20}))
+	next := testkit.Must(Next(f.t.Context(), f.workspace(), schema.NextArgs{Limit: 20}))
 	var got []string
 	for i, action := range next.Actions {
 		got = append(got, strings.TrimSuffix(fmt.Sprintf("%s#%d", action.Kind, action.Number), "#0"))
@@ -104,14 +104,14 @@ func TestNextFollowsABranch(t *testing.T) {
 
 func TestNextListsLoopsAndPlansWithoutAForge(t *testing.T) {
 	f := newFixture(t, item{Number: 1, Title: goodTitle, Body: goodBody})
-	started := must(loop.Start(t.Context(), f.workspace(), schema.LoopStartArgs{Goal: "retry, then loopllm pause"}))
+	started := testkit.Must(loop.Start(t.Context(), f.workspace(), schema.LoopStartArgs{Goal: "retry, then loopllm pause"}))
 	engine := plan.New(f.finder)
 	defer engine.Close()
 	var args schema.DagCompileArgs
-	must(0, json.Unmarshal([]byte(`{"goal": "ship", "nodes": [{"id": "a", "title": "First", "description": "Do it"}]}`), &args))
-	must(engine.Compile(t.Context(), f.workspace(), args, plan.Splitter{}))
+	testkit.Must(0, json.Unmarshal([]byte(`{"goal": "ship", "nodes": [{"id": "a", "title": "First", "description": "Do it"}]}`), &args))
+	testkit.Must(engine.Compile(t.Context(), f.workspace(), args, plan.Splitter{}))
 
-	next := must(Next(t.Context(), f.workspace(), schema.NextArgs{Local: true, Limit: 1}))
+	next := testkit.Must(Next(t.Context(), f.workspace(), schema.NextArgs{Local: true, Limit: 1}))
 	if requests := f.Requests(); len(requests) > 0 || len(next.Actions) != 1 || next.Omitted != 1 || next.Actions[0].ID != started.SessionID {
 		t.Errorf("%+v %+v", requests, next)
 	}
@@ -123,14 +123,14 @@ func TestNextListsLoopsAndPlansWithoutAForge(t *testing.T) {
 
 func TestNextPutsAPlanThatNeedsAPersonBeforeALoop(t *testing.T) {
 	f := newFixture(t)
-	must(loop.Start(t.Context(), f.workspace(), schema.LoopStartArgs{Goal: "retry"}))
+	testkit.Must(loop.Start(t.Context(), f.workspace(), schema.LoopStartArgs{Goal: "retry"}))
 	engine := plan.New(f.finder)
 	defer engine.Close()
-	id := must(engine.Compile(t.Context(), f.workspace(), schema.DagCompileArgs{Goal: "Write the guide", TaskType: "analysis", Nodes: []schema.NodeSpec{
+	id := testkit.Must(engine.Compile(t.Context(), f.workspace(), schema.DagCompileArgs{Goal: "Write the guide", TaskType: "analysis", Nodes: []schema.NodeSpec{
 		{ID: "draft", MaxAttempts: new(1), RequiredPatterns: []string{"install"}},
 	}}, plan.Splitter{})).RunID
 	f.wantNext("loop plan")
-	must(engine.Submit(t.Context(), f.workspace(), schema.DagSubmitArgs{RunID: id, NodeID: "draft", StepOutput: "A start."}, verify.Request{}))
+	testkit.Must(engine.Submit(t.Context(), f.workspace(), schema.DagSubmitArgs{RunID: id, NodeID: "draft", StepOutput: "A start."}, verify.Request{}))
 	if first := f.wantNext("plan_needs_person loop").Actions[0]; first.ID != id || !strings.Contains(first.Reason, `"draft"`) {
 		t.Errorf("%+v", first)
 	}

@@ -90,9 +90,9 @@ func TestSimilarTitles(t *testing.T) {
 // Each report was fixed by a change of its own, so none is a duplicate of another.
 func TestRealReportsAreNotTakenForDuplicates(t *testing.T) {
 	byProject := map[string][]forge.Item{}
-	for line := range strings.Lines(string(must(os.ReadFile(testkit.SharedData(t, "task-descriptions.jsonl"))))) {
+	for line := range strings.Lines(string(testkit.Must(os.ReadFile(testkit.SharedData(t, "task-descriptions.jsonl"))))) {
 		var report struct{ ID, Text string }
-		must(0, json.Unmarshal([]byte(line), &report))
+		testkit.Must(0, json.Unmarshal([]byte(line), &report))
 		project, _, _ := strings.Cut(report.ID, "__")
 		title, body, _ := strings.Cut(report.Text, "\n")
 		byProject[project] = append(byProject[project], forge.Item{Title: title, Body: body})
