@@ -118,13 +118,16 @@ func passedOn(evidence schema.NodeEvidence) string {
 	}[evidence]
 }
 
-func mergeGuidance(result schema.DagMerged) string {
+func mergeGuidance(result schema.DagMerged, lacksWork bool) string {
 	if !result.Merged {
 		return "The whole has not passed. " + verify.Guidance(result.Verdict) + " Then call loopllm_dag_merge again." + wayOut
 	}
 	text := "The plan is merged. No check was run, so do not call it verified."
 	if result.Status == schema.Verified {
 		text = "The plan is merged, and this tree has a receipt. " + verify.Guidance(result.Verdict)
+	}
+	if lacksWork {
+		text += " But it lacks some of the nodes' work: see notes. Unless that was replaced on purpose, bring it over and call loopllm_dag_merge again."
 	}
 	if skipped := result.Progress.Skipped; skipped > 0 {
 		text += " Tell the user that the goal was reached only in part, with " + check.Count(skipped, "node") + " skipped."

@@ -33,7 +33,8 @@ func (e *Engine) Merge(ctx context.Context, from *workspace.Workspace, args sche
 	if err != nil {
 		return result, err
 	}
-	result.Verdict, err = judgeWhole(ctx, plan.Plan, at, request)
+	var lost []string
+	result.Verdict, lost, err = judgeWhole(ctx, plan.Plan, at, request)
 	if errors.Is(err, verify.ErrStillRunning) {
 		result.Verdict, result.StillRunning, result.Guidance = verify.Pending(at.Root), true, joinRun("loopllm_dag_merge")
 		return result, nil
@@ -47,7 +48,7 @@ func (e *Engine) Merge(ctx context.Context, from *workspace.Workspace, args sche
 		result.Progress.State = schema.PlanMerged
 		result.MergedOutput, err = mergedOutput(ctx, plan, mergedBytes)
 	}
-	result.Guidance = mergeGuidance(result)
+	result.Notes, result.Guidance = append(lost, result.Notes...), mergeGuidance(result, len(lost) > 0)
 	return result, err
 }
 
@@ -67,28 +68,27 @@ func unfinishedError(ctx context.Context, plan store.PlanReader) error {
 	return fmt.Errorf("plan %s is not finished: %d of %d nodes have not passed (%s)", plan.ID, sum.Total-sum.Passed-sum.Skipped, sum.Total, strings.Join(open, ", "))
 }
 
-// judgeWhole gives a verdict with no tree for a plan that is text alone.
-func judgeWhole(ctx context.Context, plan store.Plan, at site, request verify.Request) (schema.Verdict, error) {
+// judgeWhole also gives notes on the work that the tree lacks. The verdict on a plan of text alone has no tree.
+func judgeWhole(ctx context.Context, plan store.Plan, at site, request verify.Request) (_ schema.Verdict, lost []string, _ error) {
 	text := verify.WithoutEvidence(at.Root, "The plan's product is text; no check was run.")
 	if at.Repo == nil {
-		return text, nil
+		return text, nil, nil
 	}
 	now, err := verify.Now(ctx, at.Workspace)
 	if err != nil {
-		return text, err
+		return text, nil, err
 	}
-	notes, err := leftBehind(ctx, plan, at, now.Tree)
+	lost, err = leftBehind(ctx, plan, at, now.Tree)
 	texts := plan.Evidence[string(schema.EvidenceText)]
 	if err != nil || now.Tree == at.tree.First.Tree && texts > 0 && texts == plan.Counts[schema.NodeVerified] {
-		return text, err
+		return text, nil, err
 	}
 	request.Start, request.Goal = &at.tree.First, shortfall(plan)+plan.Goal
 	for _, root := range slices.Sorted(maps.Keys(plan.Trees)) {
 		request.Earlier = append(request.Earlier, workIn(plan.Trees[root])...)
 	}
 	verdict, err := verifyFromStart(ctx, at, request)
-	verdict.Notes = append(notes, verdict.Notes...)
-	return verdict, err
+	return verdict, lost, err
 }
 
 // shortfall is "" if a verified tree vouches for the plan's goal. Otherwise it goes before the goal in the receipt.

@@ -72,9 +72,11 @@ func TestATestFromAnotherWorktreeMustHoldAtTheMerge(t *testing.T) {
 	side := testkit.NewFolder(t, nil).Sub("side")
 	a.Git("worktree", "add", "-b", "side", side.Dir)
 	side.Write(withSum())
+	side.Write(testkit.Files{"notes": "x"})
 	a.colleague(side).submit("there", "Wrote it.", schema.Verified, schema.EvidenceChecks)
 	a.Git("worktree", "remove", "--force", side.Dir)
 	a.Write(withWrongSum())
+	a.Write(testkit.Files{"notes": "x"})
 	a.submit("here", "Tidied.", schema.Verified, schema.EvidenceChecks)
 	a.wantMerge(schema.NeedsReview)
 }

@@ -3,7 +3,6 @@ package plan
 import (
 	"context"
 	"fmt"
-	"maps"
 	"os"
 	"slices"
 
@@ -76,43 +75,4 @@ func workIn(tree store.PlanTree) (work []verify.Work) {
 		work, from = append(work, verify.Work{From: from, To: to}), to.Tree
 	}
 	return work
-}
-
-// leftBehind finds work that passed and is not in this tree: files that a node changed and that are
-// as they were when the plan began. It is an error if that is so of all the files of a working tree.
-func leftBehind(ctx context.Context, plan store.Plan, at site, final string) (notes []string, _ error) {
-	objects, err := at.Repo.Objects(at.Project.Snapshots(at.Repo.CommonDir))
-	if err != nil {
-		return nil, err
-	}
-	changed := func(from, to string) map[string]bool {
-		changes, failure := objects.Diff(ctx, from, to)
-		paths := map[string]bool{}
-		for _, change := range changes {
-			paths[change.Path] = true
-		}
-		if failure != nil {
-			err = failure
-		}
-		return paths
-	}
-	for _, root := range slices.Sorted(maps.Keys(plan.Trees)) {
-		other := plan.Trees[root]
-		if other.First.Tree == other.Last.Tree {
-			continue
-		}
-		work, different, touched := changed(other.First.Tree, other.Last.Tree), changed(other.Last.Tree, final), changed(at.tree.First.Tree, final)
-		missing := slices.DeleteFunc(slices.Sorted(maps.Keys(work)), func(path string) bool { return !different[path] || touched[path] })
-		switch {
-		case err != nil:
-			return nil, err
-		case len(missing) == len(work) && root == at.Root:
-			return nil, fmt.Errorf("the work that passed (%s) is no longer in %s; restore it first", verify.Some(missing), root)
-		case len(missing) == len(work):
-			return nil, fmt.Errorf("the work that passed in %s (%s) is not in %s; bring it over with git first", root, verify.Some(missing), at.Root)
-		case len(missing) > 0:
-			notes = append(notes, fmt.Sprintf("Some of the work that passed in %s is not in this tree: %s.", root, verify.Some(missing)))
-		}
-	}
-	return notes, nil
 }
