@@ -31,11 +31,8 @@ func Migrate(ctx context.Context, finder *workspace.Finder, place workspace.Plac
 	for _, each := range sources {
 		defer each.Close()
 	}
-	if err != nil {
+	if err != nil || len(sources) == 0 {
 		return done, err
-	}
-	if len(sources) == 0 {
-		return done, nil
 	}
 	ws, err := finder.Enter(ctx, place)
 	if err != nil {
@@ -47,7 +44,7 @@ func Migrate(ctx context.Context, finder *workspace.Finder, place workspace.Plac
 	}
 	for _, each := range sources {
 		if err := each.readThrough(ctx); err != nil {
-			return done, fmt.Errorf("cannot import %s, so nothing was imported: %w", each.path, err)
+			return done, unreadable(each.path, err)
 		}
 	}
 	for _, each := range sources {
@@ -81,7 +78,7 @@ func openSources(ctx context.Context, place workspace.Place, from string) (sourc
 	if from != "" {
 		path, err := named(from)
 		if err != nil {
-			return nil, fmt.Errorf("cannot import %s: %w", from, err)
+			return nil, unreadable(from, err)
 		}
 		paths = []string{path}
 	}
@@ -90,12 +87,17 @@ func openSources(ctx context.Context, place workspace.Place, from string) (sourc
 		if from == "" && errors.Is(err, store.ErrNotPython) {
 			continue
 		} else if err != nil {
-			return sources, fmt.Errorf("cannot import %s: %w", path, err)
+			return sources, unreadable(path, err)
 		}
 		sources = append(sources, source{path, old})
 		if old.Schema < oldestSchema || old.Schema > newestSchema {
-			return sources, fmt.Errorf("cannot import %s: it has schema %d, and only %d to %d can be read", path, old.Schema, oldestSchema, newestSchema)
+			return sources, unreadable(path, fmt.Errorf("it has schema %d, and only %d to %d can be read", old.Schema, oldestSchema, newestSchema))
 		}
 	}
 	return sources, nil
+}
+
+// unreadable does not wrap its cause, or the old store's damage would be taken for our own store's.
+func unreadable(path string, cause error) error {
+	return fmt.Errorf("cannot read %s, so nothing was imported: %s", path, cause.Error())
 }

@@ -256,7 +256,7 @@ func TestABrokenPageImportsNothing(t *testing.T) {
 	content := testkit.Must(os.ReadFile(old.path))
 	clear(content[(page-1)*size : page*size])
 	testkit.Must(0, os.WriteFile(old.path, content, 0o600))
-	if _, err := u.try(""); err == nil || !strings.Contains(err.Error(), "nothing was imported") || len(u.recall("damage")) > 0 {
+	if _, err := u.try(""); err == nil || !strings.Contains(err.Error(), "nothing was imported") || workspace.Remedy(err) != "" || len(u.recall("damage")) > 0 {
 		t.Errorf("got %v", err)
 	}
 }
@@ -270,8 +270,8 @@ func TestWhatCannotBeImportedIsNamed(t *testing.T) {
 		newOldStore(t, folder.Path("4.db"), 4).path: "schema 4",
 		newOldStore(t, folder.Path("8.db"), 8).path: "schema 8",
 	} {
-		if _, err := u.try(path); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s gave %v", path, err)
+		if _, err := u.try(path); err == nil || !strings.Contains(err.Error(), want) || workspace.Remedy(err) != "" {
+			t.Errorf("%s gave %v", path, workspace.Explain(err))
 		}
 	}
 	old := newOldStore(t, filepath.Join(t.TempDir(), "custom.db"), 5)
