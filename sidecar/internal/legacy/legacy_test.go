@@ -183,6 +183,20 @@ func TestAPlanFollowsTheOldStoreUntilItIsWorkedOn(t *testing.T) {
 	}
 }
 
+func TestTasksKeepTheIdsThatAgentsGaveThem(t *testing.T) {
+	u := newUser(t)
+	data := `{"plan_id": "9ec6", "goal": "ship", "tasks": [{"id": 1, "title": "a"}, {"id": "1", "title": "b"}, {"id": null, "title": "c"}, {"id": 1.5, "title": "d"}]}`
+	u.global(5).exec(`INSERT INTO plans VALUES ('9ec6', 'ship', ?1, ?2, ?2)`, data, when)
+	wantRows(t, u.migrate("").Plans, rows{Imported: 1})
+	var ids []string
+	for _, task := range testkit.Must(plan.New(u.finder).Get(t.Context(), "9ec6")).Tasks {
+		ids = append(ids, task.ID)
+	}
+	if got := strings.Join(ids, " "); got != "1 node-2 node-3 1.5" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestSecretsAreLeftBehind(t *testing.T) {
 	u, key := newUser(t), "ghp_"+strings.Repeat("a1B2c3", 6)
 	old := u.global(5)
