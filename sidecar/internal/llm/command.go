@@ -40,7 +40,7 @@ func (c command) Complete(ctx context.Context, prompt Prompt) (Reply, error) {
 	})
 	switch {
 	case stdout.overflowed:
-		return Reply{}, fmt.Errorf("%s printed more than %d MiB", c.program(), maxReplyBytes>>20)
+		return Reply{}, fmt.Errorf("%s printed more than %d MiB", c.program(), MaxReplyBytes>>20)
 	case err != nil:
 		return Reply{}, err
 	case code != 0:
@@ -77,7 +77,7 @@ type capped struct {
 }
 
 func (c *capped) Write(chunk []byte) (int, error) {
-	if len(c.text)+len(chunk) > maxReplyBytes {
+	if len(c.text)+len(chunk) > MaxReplyBytes {
 		c.overflowed = true
 		c.stop()
 	} else {

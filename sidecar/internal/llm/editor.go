@@ -51,7 +51,7 @@ func (e editor) ask(ctx context.Context, connection net.Conn, prompt Prompt) (st
 	var answer editorAnswer
 	err := json.NewEncoder(connection).Encode(editorQuestion{e.model, prompt})
 	if err == nil {
-		err = json.NewDecoder(io.LimitReader(connection, maxReplyBytes)).Decode(&answer)
+		err = json.NewDecoder(io.LimitReader(connection, MaxReplyBytes)).Decode(&answer)
 	}
 	if err != nil {
 		return "", fmt.Errorf("the editor gave no answer: %w", err)

@@ -116,7 +116,7 @@ func (e endpoint) send(ctx context.Context, method string, body []byte, response
 		return e.unreachable(err)
 	}
 	defer answer.Body.Close()
-	raw, err := io.ReadAll(io.LimitReader(answer.Body, maxReplyBytes+1))
+	raw, err := io.ReadAll(io.LimitReader(answer.Body, MaxReplyBytes+1))
 	switch {
 	case err != nil:
 		return e.unreachable(err)
@@ -124,8 +124,8 @@ func (e endpoint) send(ctx context.Context, method string, body []byte, response
 		return &refusal{host: e.url.Host, status: answer.StatusCode, detail: "redirects are not followed; give the final URL"}
 	case answer.StatusCode != http.StatusOK:
 		return &refusal{host: e.url.Host, status: answer.StatusCode, detail: e.explain(raw), retryAfter: answer.Header.Get("Retry-After")}
-	case len(raw) > maxReplyBytes:
-		return fmt.Errorf("%s sent more than %d MiB", e.url.Host, maxReplyBytes>>20)
+	case len(raw) > MaxReplyBytes:
+		return fmt.Errorf("%s sent more than %d MiB", e.url.Host, MaxReplyBytes>>20)
 	case json.Unmarshal(raw, response) != nil:
 		return fmt.Errorf("%s did not send the expected JSON: %s", e.url.Host, e.quote(string(raw)))
 	case errorMessage(raw) != "": // OpenRouter reports a failure during generation with status 200

@@ -53,7 +53,7 @@ func TestChatCompletionsAndWhoGetsWhichKey(t *testing.T) {
 		{Provider: other + "chat/completions"}: "", {Provider: "openai", URL: other}: "",
 	} {
 		reply, err := ask(t, settings, "q")
-		if err != nil || reply != (Reply{"hi", "m-1", 7, 2}) || authorization.Load() != want {
+		if err != nil || reply != (Reply{"hi", "m-1", 7, 2, false}) || authorization.Load() != want {
 			t.Errorf("%+v: %+v, %v, sent %q", settings, reply, err, authorization.Load())
 		}
 	}
@@ -86,7 +86,7 @@ func TestOllamaGetsAWindowThatHoldsThePrompt(t *testing.T) {
 		fmt.Fprintf(w, `{"model":"m:8b","message":{"role":"assistant","content":"hi"},"done":true,"prompt_eval_count":%d,"eval_count":2}`, tokens)
 	})
 	t.Setenv("OLLAMA_HOST", strings.TrimPrefix(address, "http://"))
-	if reply, err := ask(t, Settings{Provider: "ollama"}, strings.Repeat("x  ", 20_000)); err != nil || reply != (Reply{"hi", "m:8b", 20_000, 2}) {
+	if reply, err := ask(t, Settings{Provider: "ollama"}, strings.Repeat("x  ", 20_000)); err != nil || reply != (Reply{"hi", "m:8b", 20_000, 2, false}) {
 		t.Errorf("%+v, %v", reply, err)
 	}
 	if _, err := ask(t, Settings{Provider: "ollama"}, strings.Repeat("x", 20_000)); err == nil || !strings.Contains(err.Error(), "cut the prompt") {

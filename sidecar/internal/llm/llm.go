@@ -20,6 +20,8 @@ type Prompt struct {
 type Reply struct {
 	Text, Model               string
 	InputTokens, OutputTokens int
+	// CutOff means that a limit of tokens ended the text, and not the model.
+	CutOff bool
 }
 
 // Model answers prompts.
@@ -38,8 +40,8 @@ const (
 	ProviderEditor     = "editor"
 )
 
-// maxReplyBytes bounds what is read from any provider.
-const maxReplyBytes = 1 << 20
+// MaxReplyBytes bounds what is read from any provider.
+const MaxReplyBytes = 1 << 20
 
 // New returns the model that the settings name. It is nil for "none", and for
 // "agent", whose model only the MCP server can reach.

@@ -118,7 +118,7 @@ func (o ollama) Complete(ctx context.Context, prompt Prompt) (Reply, error) {
 		return Reply{}, fmt.Errorf("%s sent no text (finish reason %q)", o.url.Host, o.quote(response.DoneReason))
 	}
 	return Reply{
-		Text: response.Message.Content, Model: cmp.Or(response.Model, o.model),
+		Text: response.Message.Content, Model: cmp.Or(response.Model, o.model), CutOff: response.DoneReason == "length",
 		InputTokens: response.PromptEvalCount, OutputTokens: response.EvalCount,
 	}, nil
 }

@@ -115,7 +115,7 @@ func (c chat) Complete(ctx context.Context, prompt Prompt) (Reply, error) {
 		return Reply{}, fmt.Errorf("%s sent no text (finish reason %q)", c.url.Host, c.quote(choice.FinishReason))
 	}
 	return Reply{
-		Text: choice.Message.Content, Model: cmp.Or(response.Model, c.model),
+		Text: choice.Message.Content, Model: cmp.Or(response.Model, c.model), CutOff: choice.FinishReason == "length",
 		InputTokens: response.Usage.PromptTokens, OutputTokens: response.Usage.CompletionTokens,
 	}, nil
 }

@@ -141,21 +141,25 @@ func (m Models) executed() schema.Executed {
 	return schema.Executed{Mode: schema.ModeModel, Via: m.via}
 }
 
-// Complete asks the writer. A host's model gets the time limit that the others have built in.
+// Complete asks the writer. A host's model gets the limits of time and size that the others have built in.
 func (m Models) Complete(ctx context.Context, prompt llm.Prompt) (llm.Reply, error) {
-	if m.via == viaHost {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, m.timeout)
-		defer cancel()
+	if m.via != viaHost {
+		return m.writer.Complete(ctx, prompt)
 	}
-	return m.writer.Complete(ctx, prompt)
+	ctx, cancel := context.WithTimeout(ctx, m.timeout)
+	defer cancel()
+	reply, err := m.writer.Complete(ctx, prompt)
+	if len(reply.Text) > llm.MaxReplyBytes {
+		return llm.Reply{}, fmt.Errorf("the host sent more than %d MiB", llm.MaxReplyBytes>>20)
+	}
+	return reply, err
 }
 
-// draft is the text of the writer's reply, and whether its limit of tokens ended it.
+// draft is the text of the writer's reply, and whether a limit of tokens ended it.
 func (m Models) draft(ctx context.Context, prompt llm.Prompt) (text string, cutOff bool, err error) {
 	reply, err := m.Complete(ctx, prompt)
 	if text = strings.ToValidUTF8(withoutThinking(reply.Text), ""); err == nil && strings.TrimSpace(text) == "" {
 		err = errors.New("it sent no text")
 	}
-	return text, reply.OutputTokens >= prompt.MaxTokens, err
+	return text, reply.CutOff || reply.OutputTokens >= prompt.MaxTokens, err
 }
