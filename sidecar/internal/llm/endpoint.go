@@ -27,10 +27,10 @@ type endpoint struct {
 func parseBase(base string) (*url.URL, error) {
 	parsed, err := url.Parse(base)
 	if err != nil || parsed.Hostname() == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
-		return nil, errors.New("the critic's address is not an http or https URL")
+		return nil, errors.New("the provider's address is not an http or https URL")
 	}
 	if parsed.User != nil {
-		return nil, errors.New("the critic's URL must not hold a user or password: set critic.key_env")
+		return nil, errors.New("the provider's URL must not hold a user or password: set critic.key_env")
 	}
 	return parsed, nil
 }
@@ -39,7 +39,7 @@ func parseBase(base string) (*url.URL, error) {
 func requiredKey(variable string) (string, error) {
 	key := strings.TrimSpace(os.Getenv(variable))
 	if variable != "" && key == "" {
-		return "", fmt.Errorf("the critic needs a key, and %s is not set", variable)
+		return "", fmt.Errorf("the provider needs a key, and %s is not set", variable)
 	}
 	return key, nil
 }

@@ -46,7 +46,7 @@ const MaxReplyBytes = 1 << 20
 // New returns the model that the settings name. It is nil for "none", and for
 // "agent", whose model only the MCP server can reach.
 func New(settings Settings) (Model, error) {
-	if settings.Provider == "" || settings.Provider == ProviderAgent || settings.Provider == ProviderNone {
+	if hasNoModel(settings.Provider) {
 		return nil, nil
 	}
 	build, err := builder(settings.Provider)
@@ -54,7 +54,7 @@ func New(settings Settings) (Model, error) {
 		return nil, err
 	}
 	if settings.Model == "" && settings.Provider != ProviderCommand {
-		return nil, errors.New("the critic needs a model: pass --model, or set LOOPLLM_MODEL or critic.model")
+		return nil, errors.New("the provider needs a model: pass --model, or set LOOPLLM_MODEL or critic.model")
 	}
 	model, err := build(settings)
 	if err != nil {
@@ -64,6 +64,19 @@ func New(settings Settings) (Model, error) {
 		settings.Timeout = DefaultTimeout
 	}
 	return timed{model, settings.Timeout}, nil
+}
+
+// CheckProvider is an error for a name that is neither empty nor a provider's.
+func CheckProvider(provider string) error {
+	if hasNoModel(provider) {
+		return nil
+	}
+	_, err := builder(provider)
+	return err
+}
+
+func hasNoModel(provider string) bool {
+	return provider == "" || provider == ProviderAgent || provider == ProviderNone
 }
 
 func builder(provider string) (func(Settings) (Model, error), error) {

@@ -14,15 +14,6 @@ import (
 	"loopllm/sidecar/internal/document"
 )
 
-// CheckProvider is an error for a name that is neither empty nor a provider's.
-func CheckProvider(provider string) error {
-	if provider == "" || provider == ProviderAgent || provider == ProviderNone {
-		return nil
-	}
-	_, err := builder(provider)
-	return err
-}
-
 // SaveCritic writes which critic to use into home's config.yml: the provider, model, url,
 // key_env and command. The file keeps its comments and its other settings.
 func SaveCritic(home string, settings Settings) error {

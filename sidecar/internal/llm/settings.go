@@ -68,10 +68,8 @@ func LoadSettings(home, providerFlag, modelFlag string) (Settings, error) {
 	case settings.Provider == "":
 		settings.Provider = ProviderAgent
 	}
-	if settings.Provider != ProviderAgent && settings.Provider != ProviderNone {
-		if _, err := builder(settings.Provider); err != nil {
-			return Settings{}, err
-		}
+	if err := CheckProvider(settings.Provider); err != nil {
+		return Settings{}, err
 	}
 	return settings, nil
 }
