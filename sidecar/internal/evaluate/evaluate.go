@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"strings"
 	"time"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/dlclark/regexp2"
@@ -117,9 +116,9 @@ func patternProblem(pattern, text string) string {
 
 func scoreJSON(text string, fields []string) (float64, []string) {
 	const parses, isObject, hasFields = 0.2, 0.1, 0.7
-	text = strings.TrimSpace(text)
+	text = strings.TrimSpace(strings.TrimPrefix(text, "\ufeff"))
 	if fenced, ok := strings.CutPrefix(text, "```"); ok {
-		text = strings.TrimSuffix(strings.TrimPrefix(fenced, "json"), "```")
+		text = strings.TrimSuffix(strings.TrimPrefix(strings.TrimPrefix(fenced, "json"), "JSON"), "```")
 	}
 	var value json.RawMessage
 	if err := json.Unmarshal([]byte(text), &value); err != nil {
@@ -141,31 +140,6 @@ func scoreJSON(text string, fields []string) (float64, []string) {
 	return parses + isObject + hasFields*share, missing
 }
 
-// criterionProblem wants half of a criterion's longer words in the text.
-func criterionProblem(criterion, lowerText string) string {
-	const longWord = 4
-	words := strings.FieldsFunc(strings.ToLower(criterion), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	var long []string
-	for _, word := range words {
-		if utf8.RuneCountInString(word) >= longWord {
-			long = append(long, word)
-		}
-	}
-	if len(long) > 0 {
-		words = long
-	}
-	present := 0
-	for _, word := range words {
-		if strings.Contains(lowerText, word) {
-			present++
-		}
-	}
-	if 2*present >= len(words) {
-		return ""
-	}
-	return fmt.Sprintf("The text does not address %.200q.", criterion)
-}
-
 // scoreLength gives a share, so that the stopping policy sees a text that is nearing its limit.
 func scoreLength(text string, minWords, maxWords int) (float64, []string) {
 	const maxChars = 100_000
@@ -178,18 +152,4 @@ func scoreLength(text string, minWords, maxWords int) (float64, []string) {
 		return maxChars / float64(2*chars), []string{fmt.Sprintf("The text is over %d characters.", maxChars)}
 	}
 	return 1, nil
-}
-
-// countWords takes each Chinese or Japanese character for a word, since no spaces part them.
-func countWords(text string) (words int) {
-	for field := range strings.FieldsSeq(text) {
-		characters := 0
-		for _, r := range field {
-			if r >= utf8.RuneSelf && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana) {
-				characters++
-			}
-		}
-		words += max(1, characters)
-	}
-	return words
 }

@@ -22,6 +22,9 @@ func TestScores(t *testing.T) {
 		"half the fields":       {evaluate.Spec{Fields: []string{"a", "b"}}, `{"a": null}`, 0.65},
 		"fenced json":           {evaluate.Spec{Fields: []string{"a"}}, "```json\n{\"a\": 1}\n```\n", 1},
 		"half the criteria":     {evaluate.Spec{Criteria: []string{"explain the Cache", "list known limits"}}, "The cache is warm", 0.5},
+		"a Chinese criterion":   {evaluate.Spec{Criteria: []string{"解释缓存的工作原理", "列出已知的限制"}}, "缓存的原理是保留最近的结果。", 0.5},
+		"a Japanese criterion":  {evaluate.Spec{Criteria: []string{"キャッシュについて説明してください"}}, "キャッシュは結果を保持します。", 1},
+		"json as it is saved":   {evaluate.Spec{Fields: []string{"a"}}, "\ufeff```JSON\r\n{\"a\": 1}\r\n```\r\n", 1},
 		"only short words":      {evaluate.Spec{Criteria: []string{"an API"}}, "nothing", 0},
 		"too short":             {evaluate.Spec{MinWords: 5}, "one two", 0.3},
 		"too long":              {evaluate.Spec{MinWords: 5}, strings.Repeat("a ", 10_001), 0.3},
@@ -40,5 +43,12 @@ func TestScores(t *testing.T) {
 func TestABadPatternIsRefused(t *testing.T) {
 	if err := (evaluate.Spec{Patterns: []string{"(open"}}).Validate(); err == nil || !strings.Contains(err.Error(), "(open") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAnUnmetCriterionNamesTheWordsThatAreMissing(t *testing.T) {
+	got := evaluate.Spec{Criteria: []string{"Draft the release notes"}}.Evaluate("Notes: two new helpers")
+	if len(got.Deficiencies) != 1 || !strings.Contains(got.Deficiencies[0], `lacks "draft, release"`) {
+		t.Errorf("got %q", got.Deficiencies)
 	}
 }

@@ -3,11 +3,13 @@ package plan
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/claim"
+	"loopllm/sidecar/internal/evaluate"
 	"loopllm/sidecar/internal/loop"
 	"loopllm/sidecar/internal/memory"
 	"loopllm/sidecar/internal/store"
@@ -51,7 +53,7 @@ func (e *Engine) judge(ctx context.Context, plan store.PlanReader, node store.No
 		return attempt{}, err
 	}
 	tried := attempt{output: memory.Keep(given.StepOutput, keptOutputBytes), result: result}
-	tried.fault(extra.lengthProblem(given.StepOutput))
+	tried.fault(evaluate.Spec{MinWords: extra.MinWords, MaxWords: extra.MaxWords}.Evaluate(given.StepOutput).Deficiencies...)
 	if result.Passed && claim.Read(given.StepOutput).GaveUp {
 		tried.fault("The text says that the task was not done.")
 	} else if !result.Passed && len(result.Deficiencies) == 0 {
@@ -70,9 +72,11 @@ func (e *Engine) judge(ctx context.Context, plan store.PlanReader, node store.No
 	return tried, tried.remember(ctx, plan, node, at, settings)
 }
 
-func (a *attempt) fault(problem string) {
-	if problem != "" {
-		a.result.Passed, a.result.Deficiencies = false, append(a.result.Deficiencies, problem)
+func (a *attempt) fault(problems ...string) {
+	for _, problem := range problems {
+		if a.result.Passed = false; !slices.Contains(a.result.Deficiencies, problem) {
+			a.result.Deficiencies = append(a.result.Deficiencies, problem)
+		}
 	}
 }
 

@@ -166,3 +166,10 @@ func TestAModelSplitsTheGoalOrTheAgentIsAsked(t *testing.T) {
 		t.Errorf("%+v", asked)
 	}
 }
+
+func TestANodeCountsChineseWordsAsALoopDoes(t *testing.T) {
+	a := outsideRepository(t)
+	a.compile(node{ID: "a", Title: "解释缓存", EvaluatorKwargs: map[string]any{"min_words": 8}})
+	a.submit("a", "缓存很快。", schema.Unverified, "")
+	a.submit("a", "缓存会保留最近的结果。", schema.Unverified, schema.EvidenceText)
+}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	schema "loopllm/shared-schema"
+	"loopllm/sidecar/internal/evaluate"
 	"loopllm/sidecar/internal/loop"
 	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/secret"
@@ -77,21 +78,10 @@ func readKwargs(given map[string]any) (read kwargs, err error) {
 	if err := decoder.Decode(&read); err != nil {
 		return read, fmt.Errorf("evaluator_kwargs takes the lists required_fields, required_patterns and quality_criteria, and the numbers min_words and max_words: %w", err)
 	}
-	if read.MinWords < 0 || read.MaxWords < 0 || read.MaxWords > 0 && read.MaxWords < read.MinWords {
+	if read.MaxWords = min(read.MaxWords, evaluate.MostWords); read.MinWords < 0 || read.MaxWords < 0 || read.MinWords > cmp.Or(read.MaxWords, evaluate.MostWords) {
 		return read, errors.New("evaluator_kwargs: no text can meet that min_words and max_words")
 	}
 	return read, nil
-}
-
-// lengthProblem is "" for a text within the bounds.
-func (k kwargs) lengthProblem(text string) string {
-	switch words := len(strings.Fields(text)); {
-	case words < k.MinWords:
-		return fmt.Sprintf("The text is too short: %d words, where %d are needed.", words, k.MinWords)
-	case words > k.MaxWords && k.MaxWords > 0:
-		return fmt.Sprintf("The text is too long: %d words, where %d are allowed.", words, k.MaxWords)
-	}
-	return ""
 }
 
 // asLoop gives the settings that a node is judged by.
