@@ -11,6 +11,36 @@ import (
 type Node struct {
 	ID    string
 	Needs []string
+	// Title is another name that Resolve lets a dependency use.
+	Title string
+}
+
+// Resolve turns each dependency into an id, once. An id wins over a title, whose letter case does not matter.
+// An unknown name is left for Order to report.
+func Resolve(nodes []Node) error {
+	ids, titled := map[string]bool{}, map[string][]string{}
+	for _, node := range nodes {
+		title := strings.ToLower(node.Title)
+		ids[node.ID], titled[title] = true, append(titled[title], node.ID)
+	}
+	for i, node := range nodes {
+		seen := map[string]bool{}
+		nodes[i].Needs = nil
+		for _, need := range node.Needs {
+			need = strings.TrimSpace(need)
+			switch named := titled[strings.ToLower(need)]; {
+			case ids[need]:
+			case len(named) == 1:
+				need = named[0]
+			case len(named) > 1:
+				return fmt.Errorf("node %q depends on %.100q, which is the title of %.100s; name it by id", node.ID, need, strings.Join(named, ", "))
+			}
+			if !seen[need] {
+				seen[need], nodes[i].Needs = true, append(nodes[i].Needs, need)
+			}
+		}
+	}
+	return nil
 }
 
 // namedInCycle bounds the ids that the error for a cycle lists.
@@ -52,7 +82,7 @@ func Order(nodes []Node) ([]int, error) {
 			followed[at]++
 			switch next, known := index[need]; {
 			case !known:
-				return nil, fmt.Errorf("node %q has the unknown dependency %q", nodes[at].ID, need)
+				return nil, fmt.Errorf("node %q has the unknown dependency %.200q", nodes[at].ID, need)
 			case state[next] == onPath:
 				return nil, cycleError(nodes, path[slices.Index(path, next):])
 			case state[next] == unseen:

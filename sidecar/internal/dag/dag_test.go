@@ -12,9 +12,9 @@ func TestFaultsAreNamed(t *testing.T) {
 	for want, nodes := range map[string][]Node{
 		`node 2 has no id`:                        {{ID: "a"}, {}},
 		`"a" is repeated`:                         {{ID: "a"}, {ID: "b"}, {ID: "a"}},
-		`node "b" has the unknown dependency "x"`: {{ID: "a"}, {"b", []string{"a", "x"}}},
-		`cycle: "a" -> "a"`:                       {{"a", []string{"a"}}},
-		`cycle: "b" -> "c" -> "b"`:                {{"a", []string{"b"}}, {"b", []string{"c"}}, {"c", []string{"b"}}},
+		`node "b" has the unknown dependency "x"`: {{ID: "a"}, {ID: "b", Needs: []string{"a", "x"}}},
+		`cycle: "a" -> "a"`:                       {{ID: "a", Needs: []string{"a"}}},
+		`cycle: "b" -> "c" -> "b"`:                {{ID: "a", Needs: []string{"b"}}, {ID: "b", Needs: []string{"c"}}, {ID: "c", Needs: []string{"b"}}},
 	} {
 		if _, err := Order(nodes); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
@@ -25,7 +25,7 @@ func TestFaultsAreNamed(t *testing.T) {
 func TestALongCycleGivesAShortError(t *testing.T) {
 	nodes := make([]Node, 100_000)
 	for i := range nodes {
-		nodes[i] = Node{strconv.Itoa(i), []string{strconv.Itoa((i + 1) % len(nodes))}}
+		nodes[i] = Node{ID: strconv.Itoa(i), Needs: []string{strconv.Itoa((i + 1) % len(nodes))}}
 	}
 	if _, err := Order(nodes); err == nil || len(err.Error()) > 200 || !strings.Contains(err.Error(), "99988 more") {
 		t.Fatal(err)

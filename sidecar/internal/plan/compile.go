@@ -116,15 +116,15 @@ func (d *draft) arrange(given []schema.PlanTaskSpec) error {
 	case sizeOf(given) > maxPlanBytes:
 		return errors.New("the nodes are over 8 MiB together")
 	}
-	specs := slices.Clone(given)
+	specs, graph := slices.Clone(given), make([]dag.Node, len(given))
 	for i := range specs {
 		specs[i].ID = cmp.Or(strings.TrimSpace(specs[i].ID), fmt.Sprint("node-", i+1))
 		if err := d.complete(&specs[i]); err != nil {
 			return fmt.Errorf("node %.100q: %w", specs[i].ID, err)
 		}
+		graph[i] = dag.Node{ID: specs[i].ID, Title: specs[i].Title, Needs: specs[i].Dependencies}
 	}
-	graph, err := resolve(specs)
-	if err != nil {
+	if err := dag.Resolve(graph); err != nil {
 		return err
 	}
 	order, err := dag.Order(graph)
@@ -142,36 +142,6 @@ func (d *draft) arrange(given []schema.PlanTaskSpec) error {
 		}
 	}
 	return nil
-}
-
-// resolve turns each dependency into an id, once. An id wins over a title.
-func resolve(specs []schema.PlanTaskSpec) ([]dag.Node, error) {
-	ids, titled := map[string]bool{}, map[string][]string{}
-	for _, spec := range specs {
-		title := strings.ToLower(spec.Title)
-		ids[spec.ID], titled[title] = true, append(titled[title], spec.ID)
-	}
-	graph := make([]dag.Node, len(specs))
-	for i, spec := range specs {
-		graph[i].ID = spec.ID
-		seen := map[string]bool{}
-		for _, need := range spec.Dependencies {
-			need = strings.TrimSpace(need)
-			switch named := titled[strings.ToLower(need)]; {
-			case ids[need]:
-			case len(named) == 1:
-				need = named[0]
-			case len(named) > 1:
-				return nil, fmt.Errorf("node %q depends on %.100q, which is the title of %s; name it by id", spec.ID, need, verify.Some(named))
-			default:
-				need = plain.Clip(need, 2*maxNameBytes) // for the error
-			}
-			if !seen[need] {
-				seen[need], graph[i].Needs = true, append(graph[i].Needs, need)
-			}
-		}
-	}
-	return graph, nil
 }
 
 var errNoModel = errors.New("no model is set up")

@@ -11,7 +11,6 @@ import (
 
 	"loopllm/sidecar/internal/dag"
 	"loopllm/sidecar/internal/memory"
-	"loopllm/sidecar/internal/plain"
 )
 
 const (
@@ -121,7 +120,7 @@ func readTask(raw json.RawMessage, number int) (Task, error) {
 	title := strings.Join(strings.Fields(cmp.Or(strings.TrimSpace(given.Title), given.Description)), " ")
 	task := Task{
 		ID: cmp.Or(string(given.ID), strconv.Itoa(number)), Title: memory.Keep(title, titleBytes),
-		Description: memory.Keep(cmp.Or(strings.TrimSpace(given.Description), title), descriptionBytes), Dependencies: []string{},
+		Description: memory.Keep(cmp.Or(strings.TrimSpace(given.Description), title), descriptionBytes),
 	}
 	needs := slices.Concat(given.Dependencies, given.DependsOn)
 	switch {
@@ -133,42 +132,23 @@ func readTask(raw json.RawMessage, number int) (Task, error) {
 		return task, errors.New("it has more dependencies than there are tasks")
 	}
 	for _, need := range needs {
-		task.Dependencies = append(task.Dependencies, plain.Clip(string(need), titleBytes))
+		task.Dependencies = append(task.Dependencies, string(need))
 	}
 	return task, nil
 }
 
-func ordered(tasks []Task) ([]Task, error) {
+func ordered(tasks []Task) (sorted []Task, _ error) {
 	nodes := make([]dag.Node, len(tasks))
 	for i, task := range tasks {
-		needs := []string{}
-		for _, need := range task.Dependencies {
-			if id := idOf(tasks, need); !slices.Contains(needs, id) {
-				needs = append(needs, id)
-			}
-		}
-		tasks[i].Dependencies, nodes[i] = needs, dag.Node{ID: task.ID, Needs: needs}
+		nodes[i] = dag.Node{ID: task.ID, Title: task.Title, Needs: task.Dependencies}
+	}
+	if err := dag.Resolve(nodes); err != nil {
+		return nil, err
 	}
 	order, err := dag.Order(nodes)
-	var sorted []Task
 	for _, i := range order {
+		tasks[i].Dependencies = nodes[i].Needs
 		sorted = append(sorted, tasks[i])
 	}
 	return sorted, err
-}
-
-// idOf lets a title stand for an id, if only one task has it.
-func idOf(tasks []Task, need string) string {
-	var titled []string
-	for _, task := range tasks {
-		if task.ID == need {
-			return need
-		} else if strings.EqualFold(task.Title, need) {
-			titled = append(titled, task.ID)
-		}
-	}
-	if len(titled) == 1 {
-		return titled[0]
-	}
-	return need
 }
