@@ -4,20 +4,17 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	schema "loopllm/shared-schema"
+	"loopllm/sidecar/internal/project"
 	"loopllm/sidecar/internal/store"
 )
 
-// A claim names a file that its process keeps locked. The system frees the lock
-// however the process ends, so a killed agent's nodes are free at once. The lease
-// is for an agent that dies while its server lives.
+// A claim names its process's presence, so a killed agent's nodes are free at once.
+// The lease is for an agent that dies while its server lives.
 const lease = 2 * time.Hour
 
 // newClaim is a claim by one of this process's agents, as of now.
@@ -33,11 +30,11 @@ func (e *Engine) newClaim(agent string) (store.Claim, error) {
 			return store.Claim{}, err
 		}
 		removeDead(folder)
-		lock := flock.New(filepath.Join(folder, rand.Text()))
-		if err := lock.Lock(); err != nil {
+		alive, err := project.Announce(filepath.Join(folder, rand.Text()))
+		if err != nil {
 			return store.Claim{}, err
 		}
-		e.alive = lock
+		e.alive = alive
 	}
 	return store.Claim{Process: e.alive.Path(), Agent: agent, At: store.Timestamp(time.Now())}, nil
 }
@@ -59,7 +56,7 @@ func (e *Engine) Close() error {
 	if e.alive == nil {
 		return nil
 	}
-	return errors.Join(e.alive.Close(), os.Remove(e.alive.Path()))
+	return e.alive.Close()
 }
 
 // removeDead spares a new file, whose process may be about to lock it. What it cannot remove does no harm.
@@ -67,17 +64,10 @@ func removeDead(folder string) {
 	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {
 		path := filepath.Join(folder, entry.Name())
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > time.Minute && isDead(path) {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > time.Minute && project.IsGone(path) {
 			_ = os.Remove(path)
 		}
 	}
-}
-
-func isDead(process string) bool {
-	probe := flock.New(process, flock.SetFlag(os.O_RDONLY))
-	defer probe.Close()
-	free, err := probe.TryRLock()
-	return free || errors.Is(err, fs.ErrNotExist)
 }
 
 // lapses tells the claims that hold no more. It probes each process once.
@@ -85,7 +75,7 @@ func lapses() func(store.Claim) bool {
 	expiry, dead := store.Timestamp(time.Now().Add(-lease)), map[string]bool{}
 	return func(claim store.Claim) bool {
 		if _, probed := dead[claim.Process]; !probed {
-			dead[claim.Process] = isDead(claim.Process)
+			dead[claim.Process] = project.IsGone(claim.Process)
 		}
 		return dead[claim.Process] || claim.At < expiry
 	}

@@ -9,11 +9,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/gofrs/flock"
-
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/check"
 	"loopllm/sidecar/internal/plain"
+	"loopllm/sidecar/internal/project"
 	"loopllm/sidecar/internal/store"
 	"loopllm/sidecar/internal/workspace"
 )
@@ -32,7 +31,7 @@ type Engine struct {
 
 	mu sync.Mutex
 	// alive is held from the first claim until the process ends.
-	alive *flock.Flock
+	alive *project.Presence
 }
 
 // New makes an Engine. Closing it gives its agents' nodes back.

@@ -5,37 +5,24 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"strings"
 	"time"
-
-	"github.com/gofrs/flock"
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/loop"
 	"loopllm/sidecar/internal/plain"
+	"loopllm/sidecar/internal/project"
 	"loopllm/sidecar/internal/secret"
 	"loopllm/sidecar/internal/store"
 	"loopllm/sidecar/internal/verify"
 	"loopllm/sidecar/internal/workspace"
 )
 
-// run is a job under way. It is named after its whole task, and holds a lock
-// for as long as it lives. The system releases that if the process dies.
+// run is a job under way. It is named after its whole task, and keeps a presence for as long as it lives.
 type run struct {
 	Job
 	whole *schema.PipelineTask
 	parts []*schema.PipelineTask
-}
-
-// runLock lies beside the store, which several projects may share.
-func runLock(ws *workspace.Workspace, run string) *flock.Flock {
-	return flock.New(ws.DB + "-run-" + run)
-}
-
-func discard(lock *flock.Flock) {
-	_ = lock.Close()
-	_ = os.Remove(lock.Path()) // an empty file does no harm
 }
 
 func (m Models) newTask(title, description string) *schema.PipelineTask {
@@ -56,11 +43,11 @@ func (j Job) carryOut(ctx context.Context, b brief, instructions string, work fu
 		return schema.Refined{}, err
 	}
 	r := &run{Job: j, whole: j.Models.newTask(b.loop.Goal, b.loop.Goal)}
-	lock := runLock(j.Workspace, r.whole.ID)
-	if err := lock.Lock(); err != nil {
+	alive, err := project.Announce(presenceOf(j.Workspace, r.whole.ID))
+	if err != nil {
 		return schema.Refined{}, err
 	}
-	defer discard(lock)
+	defer alive.Close()
 	if err := work(r); err != nil {
 		reason := "It was cancelled."
 		if ctx.Err() == nil {
@@ -143,33 +130,6 @@ func endLoop(ctx context.Context, finder *workspace.Finder, task schema.Pipeline
 		return nil // its process died before it was opened
 	}
 	return err
-}
-
-// settleDead closes the tasks and loops of runs whose process is gone.
-func settleDead(ctx context.Context, finder *workspace.Finder, ws *workspace.Workspace) error {
-	runs, err := ws.Store.UnfinishedRuns(ctx)
-	for _, id := range runs {
-		lock := runLock(ws, id)
-		if dead, lockErr := lock.TryRLock(); dead {
-			err = errors.Join(err, interrupt(ctx, finder, ws, id, "Its process ended before it was done."))
-			discard(lock)
-		} else {
-			err = errors.Join(err, lockErr)
-		}
-	}
-	return err
-}
-
-func interrupt(ctx context.Context, finder *workspace.Finder, ws *workspace.Workspace, run, reason string) error {
-	tasks, err := ws.Store.UnfinishedTasks(ctx, run)
-	for i, task := range tasks {
-		err = errors.Join(err, endLoop(ctx, finder, task, reason))
-		tasks[i].State, tasks[i].Reason, tasks[i].UpdatedAt = schema.PipelineInterrupted, reason, store.Timestamp(time.Now())
-	}
-	if err != nil || len(tasks) == 0 {
-		return err
-	}
-	return ws.Store.SaveTasks(ctx, "", tasks...)
 }
 
 func sentence(err error) string {
