@@ -23,7 +23,7 @@ type Drafts struct {
 
 // NewDrafts checks a loop's settings.
 func NewDrafts(root string, args schema.LoopStartArgs) (*Drafts, error) {
-	loop, err := newLoop(args, &workspace.Workspace{Place: workspace.Place{Root: root}})
+	loop, err := Draft(args, &workspace.Workspace{Place: workspace.Place{Root: root}})
 	return &Drafts{loop: loop, cost: costWeight(args.CostWeight)}, err
 }
 

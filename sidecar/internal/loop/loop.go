@@ -31,7 +31,7 @@ const (
 
 // Start opens a loop in a workspace.
 func Start(ctx context.Context, ws *workspace.Workspace, args schema.LoopStartArgs) (schema.LoopStarted, error) {
-	loop, err := newLoop(args, ws)
+	loop, err := Draft(args, ws)
 	if err != nil {
 		return schema.LoopStarted{}, err
 	}
@@ -67,7 +67,8 @@ func Start(ctx context.Context, ws *workspace.Workspace, args schema.LoopStartAr
 	return started, ws.Store.AddLoop(ctx, loop)
 }
 
-func newLoop(args schema.LoopStartArgs, ws *workspace.Workspace) (store.Loop, error) {
+// Draft validates a loop's settings and fills in their defaults. It stores nothing.
+func Draft(args schema.LoopStartArgs, ws *workspace.Workspace) (store.Loop, error) {
 	id := make([]byte, 6)
 	_, _ = rand.Read(id) // it never fails
 	loop := store.Loop{

@@ -86,7 +86,7 @@ func openFor(ctx context.Context, ws *workspace.Workspace, turn Turn) (*store.Lo
 	if turn.Goal == "" {
 		turn.Goal = "A turn whose prompt was not seen"
 	}
-	loop, err := newLoop(schema.LoopStartArgs{Goal: turn.Goal, ModelID: turn.Model}, ws)
+	loop, err := Draft(schema.LoopStartArgs{Goal: turn.Goal, ModelID: turn.Model}, ws)
 	if err != nil {
 		return nil, err
 	}

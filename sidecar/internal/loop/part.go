@@ -11,11 +11,6 @@ import (
 
 // This file is for a caller that keeps a loop's state itself and decides when it stops, as a plan does for its nodes.
 
-// Draft validates a loop's settings and fills in their defaults. It stores nothing.
-func Draft(args schema.LoopStartArgs, ws *workspace.Workspace) (store.Loop, error) {
-	return newLoop(args, ws)
-}
-
 // Judge is the judgement of Step, with no guard applied and no step recorded.
 func Judge(ctx context.Context, finder *workspace.Finder, loop store.Loop, args schema.LoopStepArgs, request verify.Request) (schema.StepResult, error) {
 	if err := validateStep(args); err != nil {

@@ -64,7 +64,7 @@ func lesson(loop store.Loop) func(*store.Tallies) error {
 
 // Suggest gives the settings that a new loop of a task type and model would get.
 func Suggest(ctx context.Context, ws *workspace.Workspace, args schema.SuggestConfigArgs) (schema.SuggestedConfig, error) {
-	loop, err := newLoop(schema.LoopStartArgs{Goal: "any", TaskType: args.TaskType, ModelID: args.ModelID, CostWeight: args.CostWeight}, ws)
+	loop, err := Draft(schema.LoopStartArgs{Goal: "any", TaskType: args.TaskType, ModelID: args.ModelID, CostWeight: args.CostWeight}, ws)
 	if err != nil {
 		return schema.SuggestedConfig{}, err
 	}

@@ -127,7 +127,7 @@ func TestANewPairStartsFromItsNeighbours(t *testing.T) {
 
 func TestCostWeightShiftsTheTrade(t *testing.T) {
 	for _, artifact := range []schema.Artifact{schema.ArtifactCode, schema.ArtifactText} {
-		if a, b, c := stopping.Budget(artifact, 0), stopping.Budget(artifact, 0.5), stopping.Budget(artifact, 1); a <= b || b <= c {
+		if a, b, c := stopping.Fit(artifact, &stopping.Experience{}).Budget(0), stopping.Fit(artifact, &stopping.Experience{}).Budget(0.5), stopping.Fit(artifact, &stopping.Experience{}).Budget(1); a <= b || b <= c {
 			t.Errorf("%s budgets: %d, %d, %d", artifact, a, b, c)
 		}
 	}

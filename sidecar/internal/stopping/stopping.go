@@ -44,11 +44,6 @@ type Loop struct {
 	MaxTokens int
 }
 
-// Budget suggests a number of steps for a loop with no history.
-func Budget(artifact schema.Artifact, costWeight float64) int {
-	return Fit(artifact, &Experience{}).Budget(costWeight)
-}
-
 // Decide returns the first guard that stops the loop, and why. It returns "" to go on.
 func Decide(loop Loop) (schema.StopReason, string) {
 	count, tokens := len(loop.Steps), 0.0
