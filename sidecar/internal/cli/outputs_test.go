@@ -11,7 +11,7 @@ import (
 )
 
 func TestFilesThatACheckWritesAreLeftOut(t *testing.T) {
-	p := approvedProject(t, `unit: mkdir -p __pycache__ coverage; echo $$ | tee out.log run-$$.tmp __pycache__/$$.pyc coverage/report.js; `+passingTAP)
+	p := approvedProject(t, `unit: mkdir -p __pycache__ coverage; echo $$ | tee junit.xml out.log run-$$.tmp __pycache__/$$.pyc coverage/report.js; `+passingTAP)
 	for range 2 {
 		verdict := p.verify(schema.Verified)
 		wantText(t, strings.Join(verdict.Notes, " "), ".gitignore", "__pycache__/")
@@ -60,6 +60,26 @@ func TestSourceThatAppearsDuringARunIsChecked(t *testing.T) {
 	p.Write(testkit.Files{"build/build.go": ""})
 	p.Commit("a package called build")
 	p.verify(schema.Failed)
+}
+
+func TestDataThatAppearsDuringARunIsChecked(t *testing.T) {
+	p := approvedProject(t, "unit: test ! -e prices.json && touch prices.json\nkind: command")
+	if verdict := p.verify(schema.Failed); verdict.EmptyChange || strings.Contains(strings.Join(verdict.Notes, " "), ".gitignore") {
+		t.Errorf("the file was taken for an output: %+v", verdict)
+	}
+}
+
+func TestDataThatTwoRunsWriteIsAnOutput(t *testing.T) {
+	for name, line := range map[string]string{"the same": "echo same >times.json", "a new name": "touch times-$$.json"} {
+		t.Run(name, func(t *testing.T) {
+			p := approvedProject(t, "unit: "+line+"; "+passingTAP)
+			if verdict := p.verify(schema.Verified); !verdict.EmptyChange {
+				t.Errorf("the tree holds outputs: %+v", verdict)
+			}
+			p.wantRuns("unit unit")
+			p.want(0, "status")
+		})
+	}
 }
 
 func TestAStashDuringARunDoesNotVerifyWhatWasStashed(t *testing.T) {

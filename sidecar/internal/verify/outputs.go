@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // cacheFolder returns the folder above a file, with its slash, that only tools
@@ -53,4 +54,14 @@ func couldBeSource(file string) bool {
 		" .md .mdx .rst .css .scss .less .graphql .tf .lua .dart .zig .hs .ml .clj .erl .pl .r .m .bash .ps1 .cmake "
 	return slices.Contains([]string{"package.json", "tsconfig.json", "Makefile", "Dockerfile"}, path.Base(file)) ||
 		strings.Contains(extensions, " "+strings.ToLower(path.Ext(file))+" ")
+}
+
+// couldBeData reports the kinds of file that both people and tools write, unless the path gives a tool away.
+func couldBeData(file string) bool {
+	file = strings.ToLower(file)
+	words := strings.FieldsFunc(file, func(r rune) bool { return !unicode.IsLetter(r) })
+	return strings.Contains(" .json .jsonl .txt .csv .tsv .xml .html .env .conf .properties ", " "+path.Ext(file)+" ") &&
+		!slices.ContainsFunc(words, func(word string) bool {
+			return strings.Contains(" artifact artifacts cache cobertura cov cover coverage jacoco junit log logs out output report reports result results ", " "+word+" ")
+		})
 }

@@ -3,7 +3,6 @@ package verify
 import (
 	"context"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -86,70 +85,4 @@ func (t *workingTree) stamp(path string) string {
 		return ""
 	}
 	return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
-}
-
-// settle takes the snapshot after a run and learns the run's outputs. It returns
-// the other changes, which void the run. first is those of the attempt before.
-//
-// Nothing says who wrote a file, and a person or agent may be working while the
-// checks run. So a file that could be source is an output only once two runs in
-// a row have written it.
-func (t *workingTree) settle(ctx context.Context, before snapshot, first []git.Change) (snapshot, []git.Change, error) {
-	existed, folders := setOf(before.Untracked), map[string]bool{}
-	after, err := t.snapshotWithOutputs(ctx, func(path string) {
-		_, known := t.outputs[path]
-		earlier, edited := before.editedOutputs[path]
-		rewritten := known && (!edited || earlier != t.stamp(path))
-		created := !existed[path] && !known
-		if rewritten || created && (!couldBeSource(path) || t.cacheFolder(path) != "" || t.inNewBuildFolder(ctx, path, before.Tree, folders)) {
-			t.adopt(path)
-		}
-	})
-	if err != nil {
-		return after, nil, err
-	}
-	moved, err := t.objects.Diff(ctx, before.Tree, after.Tree)
-	if err != nil {
-		return after, nil, err
-	}
-	if t.adoptRewritten(moved, first, setOf(after.Untracked)) {
-		if after, err = t.snapshotWithOutputs(ctx, func(string) {}); err != nil {
-			return after, nil, err
-		}
-		if moved, err = t.objects.Diff(ctx, before.Tree, after.Tree); err != nil {
-			return after, nil, err
-		}
-	}
-	moved = slices.DeleteFunc(moved, func(file git.Change) bool { return file.Deleted && existed[file.Path] && t.isOutput(file.Path) })
-	maps.DeleteFunc(t.outputs, func(path, _ string) bool { return t.stamp(path) == "" })
-	return after, moved, nil
-}
-
-// adoptRewritten learns the outputs that were there before the run began.
-func (t *workingTree) adoptRewritten(moved, first []git.Change, untracked map[string]bool) (adopted bool) {
-	twice := map[string]bool{}
-	for _, file := range first {
-		twice[file.Path] = file.Added || !couldBeSource(file.Path) || buildFolder(file.Path) != ""
-	}
-	for _, file := range moved {
-		if untracked[file.Path] && (twice[file.Path] || t.cacheFolder(file.Path) != "") {
-			t.adopt(file.Path)
-			adopted = true
-		}
-	}
-	return adopted
-}
-
-func (t *workingTree) adopt(path string) {
-	if folder := t.cacheFolder(path); folder != "" {
-		t.outputs[folder] = ""
-	} else {
-		t.outputs[path] = t.stamp(path)
-	}
-}
-
-func (t *workingTree) isOutput(path string) bool {
-	_, file := t.outputs[path]
-	_, folder := t.outputs[t.cacheFolder(path)]
-	return file || folder
 }
