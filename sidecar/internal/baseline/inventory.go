@@ -19,7 +19,10 @@ type Inventory []schema.ExecutedTests
 func InventoryOf(run check.Outcome) (Inventory, bool) {
 	var inventory Inventory
 	places := map[[2]string]int{}
-	for _, test := range executed(run) {
+	for _, test := range run.Evidence.Report.Tests {
+		if test.Outcome == testreport.Skipped {
+			continue
+		}
 		key := [2]string{test.Suite, test.File}
 		if _, listed := places[key]; !listed {
 			places[key], inventory = len(inventory), append(inventory, schema.ExecutedTests{Suite: test.Suite, File: test.File})

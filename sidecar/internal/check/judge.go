@@ -50,8 +50,11 @@ func judge(result schema.CheckResult, kind schema.CheckKind, run observation) sc
 
 // nothingPassed does not count a Go test that passes only because its subtests were skipped.
 func nothingPassed(report testreport.Report) bool {
-	passed := func(test testreport.Test) bool { return test.Outcome == testreport.Passed }
-	return report.Passed == 0 || slices.ContainsFunc(report.Tests, passed) && !slices.ContainsFunc(testreport.Leaves(report.Tests), passed)
+	has := func(tests []testreport.Test, outcome testreport.Outcome) bool {
+		return slices.ContainsFunc(tests, func(test testreport.Test) bool { return test.Outcome == outcome })
+	}
+	return report.Passed == 0 ||
+		has(report.Tests, testreport.Skipped) && has(report.Tests, testreport.Passed) && !has(testreport.Leaves(report.Tests), testreport.Passed)
 }
 
 func unverified(result schema.CheckResult, cause schema.Cause, reason string) schema.CheckResult {
@@ -73,12 +76,18 @@ func failed(result schema.CheckResult, cause schema.Cause, reason string, run ob
 
 func failures(report testreport.Report) []schema.Failure {
 	var list []schema.Failure
-	failing := slices.DeleteFunc(slices.Clone(report.Tests), func(test testreport.Test) bool { return test.Outcome != testreport.Failed })
-	for _, test := range slices.Concat(report.Errors, failing) {
-		if len(list) == maxFailures {
-			break
+	note := func(test testreport.Test) {
+		if len(list) < maxFailures {
+			list = append(list, schema.Failure{Name: test.Name, Suite: test.Suite, File: test.File, Line: test.Line, Message: test.Message})
 		}
-		list = append(list, schema.Failure{Name: test.Name, Suite: test.Suite, File: test.File, Line: test.Line, Message: test.Message})
+	}
+	for _, test := range report.Errors {
+		note(test)
+	}
+	for _, test := range report.Tests {
+		if test.Outcome == testreport.Failed {
+			note(test)
+		}
 	}
 	return list
 }

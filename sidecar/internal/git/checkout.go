@@ -1,13 +1,17 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -36,16 +40,15 @@ func (o *Objects) Checkout(ctx context.Context, tree, current, dir string) error
 	}
 
 	var fromGit strings.Builder
-	var copies errgroup.Group
-	copies.SetLimit(runtime.GOMAXPROCS(0))
-	for path, file := range wanted {
-		if file == present[path] {
-			copies.Go(func() error { return copyPath(filepath.Join(o.repo.Root, path), filepath.Join(dir, path)) })
+	shared := map[string][]string{}
+	for name, file := range wanted {
+		if file == present[name] {
+			shared[path.Dir(name)] = append(shared[path.Dir(name)], name)
 		} else {
-			fromGit.WriteString(path + "\x00")
+			fromGit.WriteString(name + "\x00")
 		}
 	}
-	if err := copies.Wait(); err != nil {
+	if err := copyFolders(ctx, o.repo.Root, dir, shared); err != nil {
 		return err
 	}
 	clone := newClient(dir).withEnv("GIT_LFS_SKIP_SMUDGE=1").withSettings("core.hooksPath=" + os.DevNull)
@@ -56,6 +59,26 @@ func (o *Objects) Checkout(ctx context.Context, tree, current, dir string) error
 		return err
 	}
 	return copyMovedSubmodules(o.repo.Root, dir, wanted, present)
+}
+
+// copyFolders gives each folder to one worker, since files made in the same one wait for each other.
+func copyFolders(ctx context.Context, root, dir string, folders map[string][]string) error {
+	var copies errgroup.Group
+	copies.SetLimit(runtime.GOMAXPROCS(0))
+	for _, folder := range slices.Sorted(maps.Keys(folders)) {
+		copies.Go(func() error {
+			// A sparse checkout's absent folders stay so.
+			if ctx.Err() != nil || !exists(filepath.Join(root, folder)) {
+				return ctx.Err()
+			}
+			err := os.MkdirAll(filepath.Join(dir, folder), 0o755)
+			for _, name := range folders[folder] {
+				err = cmp.Or(err, copyPath(filepath.Join(root, name), filepath.Join(dir, name)))
+			}
+			return err
+		})
+	}
+	return copies.Wait()
 }
 
 // ErrOtherSubmodule means that a checkout is whole but for a submodule, which
@@ -89,9 +112,6 @@ func copyPath(source, target string) error {
 			return nil
 		case found.IsDir():
 			return os.MkdirAll(to, 0o755)
-		}
-		if err := os.MkdirAll(filepath.Dir(to), 0o755); err != nil {
-			return err
 		}
 		return copyEntry(path, to, found)
 	})

@@ -1,15 +1,14 @@
 package store
 
-import (
-	"github.com/go-json-experiment/json"
-	jsonv1 "github.com/go-json-experiment/json/v1"
-)
+import "github.com/segmentio/encoding/json"
 
-// bulkJSON reads a column as jsonValue does, in about half the time. It takes longer to
-// learn a type, so it is only for long lists.
+// bulkJSON reads a column as jsonValue does, in a fraction of the time. It is for long lists.
 type bulkJSON[T any] struct{ value *T }
+
+func bulkColumn[T any](item *T) []any { return []any{bulkJSON[T]{item}} }
 
 func (b bulkJSON[T]) Scan(column any) error {
 	text, _ := column.(string)
-	return json.Unmarshal([]byte(text), b.value, jsonv1.DefaultOptionsV1(), jsonv1.ReportErrorsWithLegacySemantics(false))
+	_, err := json.Parse([]byte(text), b.value, json.ZeroCopy)
+	return err
 }

@@ -27,6 +27,6 @@ func (s *Store) SaveInventory(ctx context.Context, tree, checkDigest string, inv
 
 // Inventory returns what a check last executed on a tree. It is empty if it never ran there.
 func (s *Store) Inventory(ctx context.Context, tree, checkDigest string) (Inventory, error) {
-	kept, err := first(ctx, s.reads, jsonColumn[Inventory], `SELECT data FROM inventories WHERE tree = ? AND check_digest = ?`, tree, checkDigest)
+	kept, err := first(ctx, s.reads, bulkColumn[Inventory], `SELECT data FROM inventories WHERE tree = ? AND check_digest = ?`, tree, checkDigest)
 	return *cmp.Or(kept, &Inventory{}), err
 }

@@ -6,8 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
+	"github.com/segmentio/encoding/json"
 )
 
 // maxOpenPackages is far above the number that the go command runs at once.
@@ -30,7 +29,6 @@ func (e *goEvent) readable() []byte {
 // goEvents reads `go test -json`, where packages and parallel tests interleave.
 type goEvents struct {
 	tally
-	lenient    json.Options
 	recognised bool
 	open       map[string]*goEventPackage
 	builds     map[string]*excerpt
@@ -43,10 +41,7 @@ type goEventPackage struct {
 }
 
 func newGoEvents(spent *budget) *goEvents {
-	return &goEvents{
-		tally: tally{spent: spent}, open: map[string]*goEventPackage{}, builds: map[string]*excerpt{},
-		lenient: json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)),
-	}
+	return &goEvents{tally: tally{spent: spent}, open: map[string]*goEventPackage{}, builds: map[string]*excerpt{}}
 }
 
 // read has nothing to do: a stream offers each line to readEvent first, and
@@ -58,8 +53,9 @@ func (g *goEvents) readEvent(line string) (*goEvent, bool) {
 		return nil, false
 	}
 	event := &goEvent{}
-	// This decoder is nearly three times as quick as encoding/json, and each test has four events.
-	if json.Unmarshal([]byte(line), event, g.lenient) != nil || !g.isEvent(event) {
+	// This decoder is eight times as quick as encoding/json, and each test has four events.
+	rest, err := json.Parse([]byte(line), event, json.ZeroCopy|json.DontMatchCaseInsensitiveStructFields)
+	if err != nil || len(rest) > 0 || !g.isEvent(event) {
 		return nil, false
 	}
 	g.recognised = true

@@ -2,6 +2,8 @@
 // into one shape. It runs nothing and opens no file.
 package testreport
 
+import "slices"
+
 // Outcome is how one test ended.
 type Outcome string
 
@@ -64,6 +66,9 @@ func (r *Report) count(outcome Outcome) {
 // Merge adds another run's results to this one.
 func (r *Report) Merge(other Report) {
 	r.addCounts(other)
+	if len(r.Tests)+len(other.Tests) > cap(r.Tests) {
+		r.Tests = slices.Grow(r.Tests, max(len(r.Tests), len(other.Tests))) // append would copy a long list many times over
+	}
 	r.Tests = append(r.Tests, other.Tests...)
 	r.Errors = append(r.Errors, other.Errors...)
 	r.Cached = append(r.Cached, other.Cached...)

@@ -2,7 +2,6 @@ package verify
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -16,7 +15,7 @@ import (
 
 // passSubject is all that must be the same for a pass to be reused.
 func (v *verification) passSubject(each schema.Check, tree string) string {
-	return fmt.Sprint(tree, config.Digest([]schema.Check{each}), project.Key(fmt.Sprint(v.policy.Env, v.commit, schema.Version)))
+	return fmt.Sprint(tree, config.Digest([]schema.Check{each}), project.Key(fmt.Sprint(v.policy.Env, v.commit, schema.Version, check.Encoding)))
 }
 
 func (v *verification) reuseOrRun(ctx context.Context, lab baseline.Lab, each schema.Check, tree string) (outcome check.Outcome, err error) {
@@ -29,7 +28,7 @@ func (v *verification) reuseOrRun(ctx context.Context, lab baseline.Lab, each sc
 	if len(kept) == 0 {
 		return lab(ctx, baseline.Trial{Check: each})
 	}
-	err = json.Unmarshal(kept, &outcome)
+	outcome, err = check.Decode(kept)
 	outcome.Reused = true
 	return outcome, err
 }
@@ -45,7 +44,7 @@ func (v *verification) passes(plan plan, run store.Run, firsts []check.Outcome) 
 				continue
 			}
 			var err error
-			if pass.Outcome, err = json.Marshal(firsts[i]); err != nil {
+			if pass.Outcome, err = firsts[i].Encode(); err != nil {
 				return nil, err
 			}
 			pass.Subject = v.passSubject(plan.affected[i], run.Tree)
