@@ -272,13 +272,22 @@ func pythonProject(t *testing.T, files testkit.Files, checks string) project {
 }
 
 func TestTestsThatTheCodeSwitchesOffAreNoticed(t *testing.T) {
-	p := pythonProject(t, testkit.Files{
-		"ext.py": "", "test_a.py": "def test_a():\n    assert 1\n",
-		"test_ext.py": "import pytest\npytest.importorskip('ext')\n\ndef test_ext():\n    assert 1\n",
-	}, "run: pytest")
-	p.verify(schema.Verified)
-	p.Write(testkit.Files{"ext.py": "import absent\n", "test_b.py": "def test_b():\n    assert 1\n"})
-	wantText(t, findingOf(t, p.verify(schema.NeedsReview), schema.RuleTestNotRun).Message, "test_ext")
+	for _, receipts := range []string{"not committed", "committed"} {
+		t.Run("receipts "+receipts, func(t *testing.T) {
+			p := pythonProject(t, testkit.Files{
+				"ext.py": "", "test_a.py": "def test_a():\n    assert 1\n",
+				"test_ext.py": "import pytest\npytest.importorskip('ext')\n\ndef test_ext():\n    assert 1\n",
+			}, "run: pytest")
+			p.verify(schema.Verified)
+			if receipts == "committed" {
+				p.want(0, "audit", "--export", ".loopllm/audit.json")
+				p.Git("add", ".loopllm/audit.json")
+				p.Git("commit", "-qm", "receipts")
+			}
+			p.Write(testkit.Files{"ext.py": "import absent\n", "test_b.py": "def test_b():\n    assert 1\n"})
+			wantText(t, findingOf(t, p.verify(schema.NeedsReview), schema.RuleTestNotRun).Message, "test_ext")
+		})
+	}
 }
 
 func TestABentTestIsFoundWhateverItIsCalledOrRunBy(t *testing.T) {

@@ -59,8 +59,9 @@ type client struct {
 
 func newClient(dir string) client {
 	return client{
-		dir:      dir,
-		env:      append(Environ(), "GIT_OPTIONAL_LOCKS=0", "GIT_NO_REPLACE_OBJECTS=1", "GIT_TERMINAL_PROMPT=0", "GIT_FLUSH=0"),
+		dir: dir,
+		// In English, because a full disk or a damaged object is known by git's words.
+		env:      append(Environ(), "GIT_OPTIONAL_LOCKS=0", "GIT_NO_REPLACE_OBJECTS=1", "GIT_TERMINAL_PROMPT=0", "GIT_FLUSH=0", "LANGUAGE=en"),
 		settings: []string{"core.fsmonitor=false", "log.showSignature=false"},
 	}
 }

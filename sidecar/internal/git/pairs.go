@@ -27,7 +27,7 @@ func (o *Objects) diffPairs(ctx context.Context, pairs []Pair, format []string, 
 	}
 	args := append(append([]string{"diff-tree", "--stdin", "-r", "--no-renames", "--ignore-submodules=none"}, format...), "--", ":(exclude)"+AuditFile)
 	// The same bytes on every machine.
-	git := o.git.withSettings("core.quotePath=true", "diff.suppressBlankEmpty=false", "diff.indentHeuristic=true")
+	git := o.withoutIndex().withSettings("core.quotePath=true", "diff.suppressBlankEmpty=false", "diff.indentHeuristic=true")
 	var current Pair
 	return git.each(ctx, input.String(), '\n', func(line []byte) {
 		if pair, starts := headings[string(line)]; starts {

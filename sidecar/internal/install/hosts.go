@@ -21,7 +21,8 @@ func hosts(m machine) []host {
 // Names lists the hosts as --ide takes them.
 func Names() []string {
 	var names []string
-	for _, h := range hosts(machine{}) {
+	// Every command builds the help, and a relative home would have each host ask for the working folder.
+	for _, h := range hosts(machine{home: os.DevNull}) {
 		names = append(names, h.name)
 	}
 	return names

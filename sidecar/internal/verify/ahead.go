@@ -8,3 +8,6 @@ func ahead[T any](work func() (T, error)) func() (T, error) {
 	go func() { _, _ = result() }() // whoever asks gets the error
 	return result
 }
+
+// known is a result of that form which is there already.
+func known[T any](value T) func() (T, error) { return func() (T, error) { return value, nil } }

@@ -10,10 +10,11 @@ import (
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/git"
 	"loopllm/sidecar/internal/store"
+	"loopllm/sidecar/internal/workspace"
 )
 
-// ancestorLimit is how far back to look for a verified commit.
-const ancestorLimit = 1000
+// How far back to look for a verified commit, at first and at most.
+const usualAncestors, ancestorLimit = 20, 1000
 
 // base is the commit that a change is judged against. Without one, every file is new.
 type base struct {
@@ -67,22 +68,17 @@ func (v *verification) defaultBase(ctx context.Context, head string) (base, erro
 
 // earlierBase is for a head that the default branch already has.
 func (v *verification) earlierBase(ctx context.Context, branch git.Branch, head string) (base, error) {
-	ancestors, err := v.ws.Repo.Log(ctx, ancestorLimit, head)
+	ancestors, index, err := v.verifiedAncestor(ctx, head)
 	if err != nil {
 		return base{}, err
 	}
-	trees := make([]string, len(ancestors))
-	for i, ancestor := range ancestors {
-		trees[i] = ancestor.Tree
-	}
-	index, err := v.ws.Store.FirstVerified(ctx, trees)
 	reason := "last verified commit"
 	if last := v.lastBase(); index < 0 && last != head {
 		// Otherwise a commit would wipe out what the last verdict found.
 		index, reason = slices.IndexFunc(ancestors, func(each git.Commit) bool { return each.ID == last }), "base of the last verdict"
 	}
-	if index < 0 || err != nil {
-		return base{commit: head, reason: "HEAD"}, err
+	if index < 0 {
+		return base{commit: head, reason: "HEAD"}, nil
 	}
 	// Nobody here answers for what others have pushed since.
 	if index > 0 && branch.Remote {
@@ -99,6 +95,23 @@ func (v *verification) earlierBase(ctx context.Context, branch git.Branch, head 
 		}
 	}
 	return base{commit: ancestors[index].ID, reason: reason}, nil
+}
+
+// verifiedAncestor lists a commit's history as far as the newest one that is verified, and gives its index or -1.
+func (v *verification) verifiedAncestor(ctx context.Context, head string) (ancestors []git.Commit, index int, err error) {
+	for _, limit := range []int{usualAncestors, ancestorLimit} {
+		if ancestors, err = v.ws.Repo.Log(ctx, limit, head); err != nil {
+			return nil, -1, err
+		}
+		trees := make([]string, len(ancestors))
+		for i, ancestor := range ancestors {
+			trees[i] = ancestor.Tree
+		}
+		if index, err = v.ws.Store.FirstVerified(ctx, trees); err != nil || index >= 0 || len(ancestors) < limit {
+			break
+		}
+	}
+	return ancestors, index, err
 }
 
 func (v *verification) lastBase() string {
@@ -123,4 +136,14 @@ func (v *verification) unsettledStart() *store.Moment {
 		return nil
 	}
 	return last.Start
+}
+
+// Base is the commit that a verdict would judge the change against now, and why. Without one, every file is new.
+func Base(ctx context.Context, ws *workspace.Workspace, since string) (commit, reason string, err error) {
+	v := &verification{ws: ws, request: Request{Since: since}}
+	if v.recent, err = ws.Store.RecentVerdicts(ctx, ws.Root, rememberedVerdicts); err != nil {
+		return "", "", err
+	}
+	found, err := v.findBase(ctx)
+	return found.commit, found.reason, err
 }

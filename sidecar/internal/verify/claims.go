@@ -22,21 +22,21 @@ func (p Policy) Hold(text string, results []schema.CheckResult) ([]claim.Contrad
 	if text == "" || len(results) == 0 {
 		return nil, nil
 	}
-	known := claim.Evidence{Checks: results, Kinds: map[string]schema.CheckKind{}, SomeSkipped: len(results) < len(p.Checks)}
+	seen := claim.Evidence{Checks: results, Kinds: map[string]schema.CheckKind{}, SomeSkipped: len(results) < len(p.Checks)}
 	for _, each := range p.Checks {
-		known.Kinds[each.Name] = each.Kind
+		seen.Kinds[each.Name] = each.Kind
 	}
 	for _, result := range results {
-		known.KnownFailures += result.Known
-		known.OldFailures -= result.Known
+		seen.KnownFailures += result.Known
+		seen.OldFailures -= result.Known
 		for _, failure := range result.Failures {
 			switch failure.Origin {
 			case schema.OriginNew:
-				known.NewFailures++
+				seen.NewFailures++
 			case schema.OriginBase:
-				known.OldFailures++
+				seen.OldFailures++
 			}
 		}
 	}
-	return claim.Hold(text, known)
+	return claim.Hold(text, seen)
 }

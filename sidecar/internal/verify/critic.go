@@ -57,6 +57,9 @@ func (c Critic) OrAgent(host llm.Model) Critic {
 	return c
 }
 
+// Provider is the critic's settings and model, for work that is done on the same provider. The model may be nil.
+func (c Critic) Provider() (llm.Settings, llm.Model) { return c.settings, c.model }
+
 // Required reports whether there can be no pass without the critic.
 func (c Critic) Required() bool { return c.settings.Required }
 

@@ -41,24 +41,3 @@ func (v *verification) findRework(ctx context.Context, head, tree string) (found
 	}
 	return found, nil
 }
-
-// compareRework reads the edits to each piece of earlier work.
-func (v *verification) compareRework(ctx context.Context, change change, tree string) (comparisons []comparison, _ error) {
-	for _, each := range change.rework {
-		edits, err := v.edits(ctx, each.base, tree)
-		if err != nil {
-			return nil, err
-		}
-		next, changed := comparison{base: each.base, partial: true}, pathSet(each.files)
-		for _, edit := range edits {
-			if changed[edit.Path] || changed[edit.OldPath] {
-				next.edits = append(next.edits, edit)
-			}
-		}
-		if next.replay, err = v.planReplay(ctx, next.edits, tree); err != nil {
-			return nil, err
-		}
-		comparisons = append(comparisons, next)
-	}
-	return comparisons, nil
-}

@@ -89,3 +89,15 @@ func atCommit(ctx context.Context, ws *workspace.Workspace, head string, at time
 	id, err := tree.objects.Overlay(ctx, head, head, git.Overlay{Remove: []string{git.AuditFile}})
 	return store.Moment{Tree: id, Head: head, At: at}, err
 }
+
+// AtFork is where a working tree left the history of a commit, for one that was not looked at then.
+func AtFork(ctx context.Context, ws *workspace.Workspace, commit string, at time.Time) (store.Moment, error) {
+	if commit == "" {
+		return AtHead(ctx, ws)
+	}
+	fork, err := (&verification{ws: ws}).mergeBase(ctx, commit)
+	if err != nil || fork == "" {
+		return AtHead(ctx, ws)
+	}
+	return atCommit(ctx, ws, fork, at)
+}

@@ -54,15 +54,30 @@ func (v *verification) planFor(ctx context.Context, base base, taken snapshot) (
 		}
 		return v.edits(ctx, from, taken.Tree)
 	})
+	ends := ahead(func() ([]git.Commit, error) {
+		if from == "" {
+			return nil, nil
+		}
+		return v.ws.Repo.Log(ctx, 0, "--no-walk=unsorted", from, base.head)
+	})
+	branch := comparison{base: from, tree: func() (string, error) {
+		commits, err := ends()
+		if err != nil {
+			return "", err
+		}
+		return commits[0].Tree, nil
+	}}
 	change, err := v.findChange(ctx, base, taken.Tree)
 	if err != nil {
 		return plan{}, err
 	}
 	next := plan{snapshot: taken, change: change, ignored: v.listIgnored(ctx)}
-	if next.comparisons, err = v.compare(ctx, change, from, branchEdits, taken.Tree); err != nil {
+	if next.comparisons, err = v.compare(ctx, change, branch, branchEdits, taken.Tree); err != nil {
 		return plan{}, err
 	}
-	next.provenance = v.identify(ctx, base, taken.Tree)
+	if base.commit != "" && !v.isSubset() {
+		next.provenance = v.identify(ctx, ends, taken.Tree)
+	}
 	if len(v.request.Only) > 0 {
 		return v.selectNamed(next), nil
 	}

@@ -130,3 +130,23 @@ func (p Policy) Report() schema.ConfigReport {
 	}
 	return report
 }
+
+// ApprovedChecks names the checks that may run for an agent.
+func ApprovedChecks(ws *workspace.Workspace) ([]string, error) {
+	if ws.Repo == nil {
+		return []string{}, nil
+	}
+	approval, err := ws.Home.Approval(ws.Repo.CommonDir)
+	if approval == nil {
+		return []string{}, err
+	}
+	return checkNames(approval.Checks), err
+}
+
+func checkNames(checks []schema.Check) []string {
+	names := make([]string, len(checks))
+	for i, each := range checks {
+		names[i] = each.Name
+	}
+	return names
+}

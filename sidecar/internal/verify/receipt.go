@@ -55,13 +55,7 @@ type provenance struct {
 	patches func() (schema.ReceiptPatches, error)
 }
 
-func (v *verification) identify(ctx context.Context, base base, tree string) *provenance {
-	if base.commit == "" || v.isSubset() {
-		return nil
-	}
-	ends := ahead(func() ([]git.Commit, error) {
-		return v.ws.Repo.Log(ctx, 0, "--no-walk=unsorted", base.commit, base.head)
-	})
+func (v *verification) identify(ctx context.Context, ends func() ([]git.Commit, error), tree string) *provenance {
 	return &provenance{ends: ends, patches: ahead(func() (schema.ReceiptPatches, error) {
 		commits, err := ends()
 		if err != nil {

@@ -87,7 +87,7 @@ func (v *verification) compareInventories(ctx context.Context, plan plan, agains
 		if plan.affected[i].Kind == schema.KindCommand {
 			continue
 		}
-		earlier, err := v.inventory(ctx, against.base, plan.affected[i])
+		earlier, err := v.inventory(ctx, against.tree, plan.affected[i])
 		if err != nil {
 			return nil, err
 		}
@@ -100,9 +100,9 @@ func (v *verification) compareInventories(ctx context.Context, plan plan, agains
 	return findings, nil
 }
 
-// inventory is what a check executed on a commit or tree. It is empty if it never ran there.
-func (v *verification) inventory(ctx context.Context, base string, each schema.Check) (baseline.Inventory, error) {
-	tree, err := v.tree.objects.TreeOf(ctx, base)
+// inventory is what a check executed on a snapshot. It is empty if it never ran there.
+func (v *verification) inventory(ctx context.Context, snapshot func() (string, error), each schema.Check) (baseline.Inventory, error) {
+	tree, err := snapshot()
 	if err != nil {
 		return baseline.Inventory{}, err
 	}

@@ -15,16 +15,6 @@ import (
 	"loopllm/sidecar/internal/workspace"
 )
 
-// Base is the commit that a verdict would judge the change against now, and why. Without one, every file is new.
-func Base(ctx context.Context, ws *workspace.Workspace, since string) (commit, reason string, err error) {
-	v := &verification{ws: ws, request: Request{Since: since}}
-	if v.recent, err = ws.Store.RecentVerdicts(ctx, ws.Root, rememberedVerdicts); err != nil {
-		return "", "", err
-	}
-	found, err := v.findBase(ctx)
-	return found.commit, found.reason, err
-}
-
 // RecordReview stores a reviewer's verdict. A veto is signed as a failed receipt, so that it travels to the gate.
 func RecordReview(ctx context.Context, ws *workspace.Workspace, review schema.TreeReview) error {
 	if review.Verdict != schema.NoShip {

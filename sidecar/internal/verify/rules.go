@@ -81,13 +81,13 @@ func force(finding schema.Finding) schema.Severity {
 
 // Report says how often each rule has fired in a project, and been accepted.
 func Report(ctx context.Context, ws *workspace.Workspace) (schema.Report, error) {
-	policy, err := ReadPolicy(ctx, ws.Place)
+	approval, err := ws.Home.Approval(ws.Repo.CommonDir)
 	if err != nil {
 		return schema.Report{}, err
 	}
 	counts, err := ws.Store.RuleCounts(ctx)
 	var report schema.Report
-	levels := policy.levels()
+	levels := Policy{Approval: approval}.levels()
 	for _, rule := range slices.Sorted(maps.Keys(levels)) {
 		record := schema.RuleRecord{Rule: rule}
 		if i := slices.IndexFunc(counts, func(counted schema.RuleRecord) bool { return counted.Rule == rule }); i >= 0 {

@@ -90,7 +90,7 @@ func (v *verification) runChecks(ctx context.Context, plan plan) (outcomes, firs
 		}
 		failures.Bases = append(failures.Bases, baseline.Base{
 			ID: against.base, Unchanged: against.unchanged(), IsNew: against.replay.IsNew,
-			Inventory: func(each schema.Check) (baseline.Inventory, error) { return v.inventory(ctx, against.base, each) },
+			Inventory: func(each schema.Check) (baseline.Inventory, error) { return v.inventory(ctx, against.tree, each) },
 		})
 	}
 	for i, each := range plan.affected {

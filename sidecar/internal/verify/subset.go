@@ -1,14 +1,10 @@
 package verify
 
 import (
-	"context"
 	"fmt"
 	"slices"
-	"time"
 
 	schema "loopllm/shared-schema"
-	"loopllm/sidecar/internal/store"
-	"loopllm/sidecar/internal/workspace"
 )
 
 // KnownChecks refuses a name that is not among the checks.
@@ -21,26 +17,6 @@ func KnownChecks(names, checks []string) error {
 		}
 	}
 	return nil
-}
-
-// ApprovedChecks names the checks that may run for an agent.
-func ApprovedChecks(ws *workspace.Workspace) ([]string, error) {
-	if ws.Repo == nil {
-		return []string{}, nil
-	}
-	approval, err := ws.Home.Approval(ws.Repo.CommonDir)
-	if approval == nil {
-		return []string{}, err
-	}
-	return checkNames(approval.Checks), err
-}
-
-func checkNames(checks []schema.Check) []string {
-	names := make([]string, len(checks))
-	for i, each := range checks {
-		names[i] = each.Name
-	}
-	return names
 }
 
 // selectNamed runs the checks that the request names, whatever their paths, and no other.
@@ -66,16 +42,4 @@ func (v *verification) limitToSubset(verdict *schema.Verdict) {
 		verdict.Status, verdict.SubsetPassed = schema.Unverified, true
 		verdict.Summary += " The other checks were not run, so the tree is not verified."
 	}
-}
-
-// AtFork is where a working tree left the history of a commit, for one that was not looked at then.
-func AtFork(ctx context.Context, ws *workspace.Workspace, commit string, at time.Time) (store.Moment, error) {
-	if commit == "" {
-		return AtHead(ctx, ws)
-	}
-	fork, err := (&verification{ws: ws}).mergeBase(ctx, commit)
-	if err != nil || fork == "" {
-		return AtHead(ctx, ws)
-	}
-	return atCommit(ctx, ws, fork, at)
 }

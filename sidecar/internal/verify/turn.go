@@ -61,7 +61,7 @@ func (v *verification) markBroken(ctx context.Context, plan plan, results []sche
 			continue
 		}
 		breakage.Lab, breakage.Check, breakage.Passed = v.lab(plan, i), plan.affected[i], v.passedOn(before, result.Name)
-		if breakage.Earlier, err = v.inventory(ctx, before, breakage.Check); err != nil {
+		if breakage.Earlier, err = v.inventory(ctx, known(before), breakage.Check); err != nil {
 			return err
 		}
 		if results[i], err = breakage.Examine(ctx, result); err != nil {
