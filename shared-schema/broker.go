@@ -122,10 +122,11 @@ type BrokerClosed struct {
 
 // BrokerGrant is the output of `loopllm broker workspace grant --json`.
 type BrokerGrant struct {
-	WriteGrant   string `json:"write_grant"`
-	RepositoryID string `json:"repository_id"`
-	TaskID       string `json:"task_id"`
-	ExpiresAt    string `json:"expires_at"`
+	WriteGrant   string   `json:"write_grant"`
+	RepositoryID string   `json:"repository_id"`
+	TaskID       string   `json:"task_id"`
+	ExpiresAt    string   `json:"expires_at"`
+	Notes        []string `json:"notes,omitempty"`
 }
 
 // BrokerAccess is how a client reaches the broker over HTTP.

@@ -158,3 +158,17 @@ func TestUpkeep(t *testing.T) {
 	}
 	testkit.Must(b.read(reviewer, "a"))
 }
+
+func TestTheOperatorLearnsWhatIsInTheWay(t *testing.T) {
+	b := newBench(t, `{"version": 2}`, testkit.Files{"a": "a"})
+	if grant := testkit.Must(b.Grant(t.Context(), "app", time.Minute)); len(grant.Notes) != 1 {
+		t.Errorf("a grant under a read-only policy needs a note: %+v", grant)
+	}
+	b.register(writable)
+	if grant := testkit.Must(b.Grant(t.Context(), "app", time.Minute)); len(grant.Notes) > 0 {
+		t.Errorf("%+v", grant)
+	}
+	b.enter(schema.PhaseReview)
+	b.wantError(errorOf(b.Grant(t.Context(), "app", time.Minute)), "task phase --task app --phase coding")
+	b.wantError(errorOf(b.Bind(t.Context(), "app", "other", false)), "task finish --task app")
+}

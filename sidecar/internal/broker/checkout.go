@@ -1,6 +1,7 @@
 package broker
 
 import (
+	"cmp"
 	"context"
 	"sync"
 	"sync/atomic"
@@ -24,7 +25,8 @@ type checkout struct {
 	objects    *git.Objects
 	blobs      *git.Blobs
 	// lastDiff spares each page of a diff from making it again.
-	lastDiff atomic.Pointer[madeDiff]
+	lastDiff  atomic.Pointer[madeDiff]
+	committed atomic.Pointer[committed]
 
 	thawing sync.Mutex
 	// frozenFiles lists the snapshot's plain files by path, once it is thawed.
@@ -75,8 +77,8 @@ func (b *Broker) checkoutOf(ctx context.Context, lease store.Lease) (*checkout, 
 
 func (b *Broker) placeOf(ctx context.Context, repository store.Registration) (workspace.Place, error) {
 	place, err := b.locate(ctx, repository.Root)
-	if ctx.Err() != nil {
-		return place, ctx.Err()
+	if ctx.Err() != nil || workspace.Remedy(err) != "" {
+		return place, cmp.Or(ctx.Err(), err)
 	} else if err != nil || place.Root != repository.Root || place.Repo.CommonDir != repository.Clone {
 		return place, errCheckoutGone
 	}

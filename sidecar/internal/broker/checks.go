@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	schema "loopllm/shared-schema"
-	"loopllm/sidecar/internal/secret"
 	"loopllm/sidecar/internal/verify"
 	"loopllm/sidecar/internal/workspace"
 )
@@ -42,15 +41,17 @@ func (b *Broker) RunTests(ctx context.Context, args schema.BrokerTestArgs, reque
 		}
 		s.line.Tree, s.line.Outcome = tested.Tree, string(tested.Status)
 		approved, err := verify.ApprovedChecks(s.ws)
-		if err = cmp.Or(err, s.withhold(ctx, &tested.Verdict, approved)); err != nil {
+		if err = cmp.Or(err, s.withholdFindings(ctx, &tested.Verdict, approved)); err != nil {
 			return schema.BrokerTested{}, err
 		}
 		tested.Receipt = !slices.ContainsFunc(approved, func(name string) bool { return !slices.Contains(request.Only, name) })
-		if tested.Guidance = verify.Guidance(tested.Verdict); tested.SubsetPassed {
+		guided := tested.Verdict
+		guided.EmptyChange = false // the advice on that is to name another folder, which no client can
+		if tested.Guidance = verify.Guidance(guided); tested.SubsetPassed {
 			tested.Guidance = "These checks pass. Others were not run, so do not say that the work is verified."
 		}
 		s.addOutput(&tested)
-		return tested, nil
+		return tested, s.withholdOutput(ctx, &tested)
 	})
 }
 
@@ -70,41 +71,11 @@ func (s *session) suites(suite string) ([]string, error) {
 	return names, err
 }
 
-// withhold takes out of a verdict the machine's paths, and what PromptLoop itself says of denied files.
-func (s *session) withhold(ctx context.Context, verdict *schema.Verdict, approved []string) error {
-	const message = "It is about a file that this workspace may not see."
-	set, err := s.changes(ctx, s.files, verdict.Base, verdict.Tree)
-	denied := slices.DeleteFunc(set.withheld, s.rules.MayRead)
-	namesDenied := func(text string) bool {
-		return slices.ContainsFunc(denied, func(name string) bool { return strings.Contains(text, name) })
-	}
-	verdict.Root, verdict.Notes, verdict.Findings, verdict.NotChecked = "", nil, slices.Clone(verdict.Findings), slices.Clone(verdict.NotChecked)
-	for i, each := range verdict.Findings {
-		if each.Path != "" && !s.rules.MayRead(each.Path) || each.Path == "" && namesDenied(each.Message+each.Fix) {
-			verdict.Summary = strings.ReplaceAll(verdict.Summary, each.Message, message)
-			verdict.Findings[i] = schema.Finding{ID: each.ID, Rule: each.Rule, Severity: each.Severity, Message: message, Fix: "Tell the user.", Accepted: each.Accepted}
-		}
-	}
-	if verdict.Status != schema.Verified && namesDenied(verdict.Summary) {
-		verdict.Summary = "The cause lies in a file that this workspace may not see. Tell the user."
-	}
-	for i, each := range verdict.NotChecked {
-		// The check of a new project is named after its folder.
-		if len(denied) > 0 && !slices.Contains(approved, each.Name) {
-			verdict.NotChecked[i] = schema.NotChecked{Name: "withheld", Reason: "it may be about a file that this workspace may not see"}
-		}
-	}
-	if verdict.Critic != nil {
-		verdict.Critic = new(*verdict.Critic)
-		verdict.Critic.LeftOut = nil
-	}
-	return err
-}
-
 // addOutput gives the verdict's checks in Repo MCP's terms.
 func (s *session) addOutput(tested *schema.BrokerTested) {
 	var commands []string
 	exitCode := 0
+	tested.Checks = slices.Clone(tested.Checks)
 	for i := range tested.Checks {
 		result := &tested.Checks[i]
 		commands, tested.DurationMS = append(commands, result.Run), tested.DurationMS+result.DurationMS
@@ -115,9 +86,16 @@ func (s *session) addOutput(tested *schema.BrokerTested) {
 		}
 		log, _ := os.ReadFile(result.Log) // a bounded file, which may have been pruned
 		// A quarter of the page, since escaping lengthens it and the verdict needs room too.
-		output := secret.Redact(strings.ReplaceAll(string(log), s.ws.Root, "."))
+		output := string(log)
+		if slices.ContainsFunc(result.Failures, s.liesInDenied) {
+			output = withheldMark + "\n" // a runner rewords the test that failed
+		}
 		end := strings.ToValidUTF8(output[max(0, len(output)-s.room()/4/len(tested.Checks)):], "")
-		tested.Stdout, tested.Truncated, result.Log = tested.Stdout+end, tested.Truncated || len(end) < len(output), ""
+		if len(end) < len(output) {
+			// The rest of a line that was cut might not be known for a secret, or for a denied file's.
+			end, tested.Truncated = end[strings.IndexByte(strings.TrimSuffix(end, "\n"), '\n')+1:], true
+		}
+		tested.Stdout, result.Log, result.Profiles = tested.Stdout+end, "", nil
 	}
 	tested.Command, tested.ExitCode = strings.Join(commands, "\n"), &exitCode
 }

@@ -10,6 +10,7 @@ import (
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/git"
+	"loopllm/sidecar/internal/workspace"
 )
 
 // changeSet parts the changes that a client may see from the paths of those that it may not.
@@ -88,7 +89,7 @@ func (s *session) resolve(ctx context.Context, ref, head string) (string, error)
 		revision = head + ref[len(name):]
 	}
 	commit, err := s.ws.Repo.Commit(ctx, revision)
-	if err != nil && ctx.Err() == nil {
+	if err != nil && ctx.Err() == nil && workspace.Remedy(err) == "" {
 		return "", refuse("base_ref %q is not a commit of this repository", ref)
 	}
 	return commit, err

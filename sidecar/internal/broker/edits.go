@@ -133,8 +133,8 @@ func (s *session) smallDiff(from, to, before, after string) string {
 }
 
 // existing reads a file that is about to be changed.
-func (s *session) existing(ctx context.Context, name, expected string, read func(string) ([]byte, string, error)) ([]byte, error) {
-	content, _, err := read(name)
+func (s *session) existing(ctx context.Context, name, expected string, read func(context.Context, string) ([]byte, string, error)) ([]byte, error) {
+	content, _, err := read(ctx, name)
 	switch {
 	case err != nil:
 		return nil, err

@@ -31,7 +31,7 @@ func (b *Broker) RepoInfo(ctx context.Context, args schema.BrokerRepoInfoArgs) (
 		case args.FilesCursor != "":
 			return info, s.addFiles(ctx, &info, args.FilesCursor, most)
 		}
-		s.addInstructions(&info, min(s.room()/4, maxInstructionBytes))
+		s.addInstructions(ctx, &info, min(s.room()/4, maxInstructionBytes))
 		if err := s.addStatus(ctx, &info, now, "", part); err != nil {
 			return info, err
 		}
@@ -114,9 +114,9 @@ func (s *session) addFiles(ctx context.Context, info *schema.BrokerRepoInfo, cur
 	return err
 }
 
-func (s *session) addInstructions(info *schema.BrokerRepoInfo, room int) {
+func (s *session) addInstructions(ctx context.Context, info *schema.BrokerRepoInfo, room int) {
 	for _, name := range []string{"AGENTS.md", "Agents.md", "agents.md"} {
-		if page, err := s.readPage(schema.BrokerReadArgs{Path: name}, room); err == nil {
+		if page, err := s.readPage(ctx, schema.BrokerReadArgs{Path: name}, room); err == nil {
 			info.InstructionsPath, info.Instructions, info.InstructionsNextCursor = name, page.Content, page.NextCursor
 			return
 		}

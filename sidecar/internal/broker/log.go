@@ -12,6 +12,7 @@ import (
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/store"
+	"loopllm/sidecar/internal/workspace"
 )
 
 // maxLogBytes is the size at which the audit log is set aside, in place of the one before.
@@ -58,7 +59,9 @@ func (b *Broker) answer(line entry, err error) error {
 		return err
 	}
 	log.Printf("%s: %q", line.Tool, err)
-	if cause, is := errors.AsType[syscall.Errno](err); is {
+	if remedy := workspace.Remedy(err); remedy != "" {
+		return fmt.Errorf("%s failed: %s", line.Tool, remedy)
+	} else if cause, is := errors.AsType[syscall.Errno](err); is {
 		return fmt.Errorf("%s failed: %w", line.Tool, cause)
 	}
 	return fmt.Errorf("%s failed; the user finds the cause in the broker's standard error", line.Tool)

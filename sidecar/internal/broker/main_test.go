@@ -37,6 +37,11 @@ type bench struct {
 
 func newBench(t *testing.T, policy string, files testkit.Files) bench {
 	t.Parallel()
+	return newSerialBench(t, policy, files)
+}
+
+// newSerialBench is for a test that changes the environment.
+func newSerialBench(t *testing.T, policy string, files testkit.Files) bench {
 	b := bench{t: t, repo: testkit.NewRepo(t, files), home: testkit.NewFolder(t, nil)}
 	b.finder = workspace.NewFinderAt(b.home.Dir)
 	b.Broker = testkit.Must(broker.Open(t.Context(), b.finder))

@@ -11,6 +11,7 @@ import (
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/broker/confine"
 	"loopllm/sidecar/internal/broker/policy"
+	"loopllm/sidecar/internal/syntax"
 )
 
 func checkPath(name string) error {
@@ -22,8 +23,8 @@ func checkPath(name string) error {
 
 func isText(content []byte) bool { return bytes.IndexByte(content, 0) < 0 && utf8.Valid(content) }
 
-// content is the only way to a file's bytes.
-func (s *session) content(name string) ([]byte, string, error) {
+// listed is the only way to a file's bytes. It takes a name from git, which lists no ignored file.
+func (s *session) listed(name string) ([]byte, string, error) {
 	if err := checkPath(name); err != nil {
 		return nil, "", err
 	} else if !s.rules.MayRead(name) {
@@ -36,8 +37,20 @@ func (s *session) content(name string) ([]byte, string, error) {
 	return content, mode, err
 }
 
-func (s *session) text(name string) ([]byte, string, error) {
-	content, mode, err := s.content(name)
+// content takes a name from the client. What git ignores is private, unless it is a dependency or the policy has its very path.
+func (s *session) content(ctx context.Context, name string) ([]byte, string, error) {
+	content, mode, err := s.listed(name)
+	if errors.Is(err, errNoFile) || policy.CheckPath(name) != nil || syntax.IsVendored(name) || s.rules.ListsExactly(name) {
+		return content, mode, err
+	}
+	if ignored, unknown := s.files.ignores(ctx, name); ignored || unknown != nil {
+		return nil, "", cmp.Or[error](unknown, errNoFile)
+	}
+	return content, mode, err
+}
+
+func (s *session) text(ctx context.Context, name string) ([]byte, string, error) {
+	content, mode, err := s.content(ctx, name)
 	if err == nil && !isText(content) {
 		return nil, "", refusal("the file is not UTF-8 text: it is binary, or in an encoding such as UTF-16 or Latin-1")
 	}
@@ -55,16 +68,16 @@ func (s *session) note(name string) {
 func (b *Broker) Read(ctx context.Context, args schema.BrokerReadArgs) (schema.BrokerRead, error) {
 	return inWorkspace(ctx, b, "read", args.WorkspaceToken, canRead, func(s *session) (schema.BrokerRead, error) {
 		s.note(args.Path)
-		return s.readPage(args, s.room())
+		return s.readPage(ctx, args, s.room())
 	})
 }
 
-func (s *session) readPage(args schema.BrokerReadArgs, room int) (page schema.BrokerRead, err error) {
+func (s *session) readPage(ctx context.Context, args schema.BrokerReadArgs, room int) (page schema.BrokerRead, err error) {
 	firstLine, lines := *cmp.Or(args.StartLine, new(1)), *cmp.Or(args.MaxLines, &s.rules.Limits.PageLines)
 	if firstLine < 1 || lines < 1 || lines > s.rules.Limits.PageLines {
 		return page, refuse("start_line must be at least 1, and max_lines from 1 to %d", s.rules.Limits.PageLines)
 	}
-	content, mode, err := s.text(args.Path)
+	content, mode, err := s.text(ctx, args.Path)
 	if err != nil {
 		return page, err
 	}

@@ -218,3 +218,38 @@ func TestTheSnapshotOutlastsWhatHappensOnDisk(t *testing.T) {
 		t.Errorf("%+v", review)
 	}
 }
+
+func TestWhatGitIgnoresIsPrivate(t *testing.T) {
+	b := newBench(t, `{"version": 2, "read": {"include": ["**", "out/report"]}}`, testkit.Files{"forced": "x", "once": "x"})
+	b.repo.Write(testkit.Files{
+		".gitignore": "local*\nout\nforced\nonce\nnode_modules\n", "local_settings.py": "x", "local.db": "\x00",
+		"out/log": "x", "out/report": "x", "node_modules/a/index.js": "x", "new": "x",
+	})
+	token := b.open(schema.BrokerInspect)
+	for _, name := range []string{"forced", "once", "new", "out/report", "node_modules/a/index.js"} {
+		testkit.Must(b.read(token, name))
+	}
+	b.repo.Git("rm", "-q", "--cached", "once")
+	b.repo.Commit("keep it on this machine")
+	for _, name := range []string{"local_settings.py", "local.db", "out/log", "once"} {
+		b.wantError(errorOf(b.read(token, name)), "no such file")
+	}
+}
+
+func TestAClientIsToldOfTheMachinesFaults(t *testing.T) {
+	b := newSerialBench(t, `{"version": 2}`, testkit.Files{"a": "a"})
+	token, path := b.open(schema.BrokerInspect), os.Getenv("PATH")
+	list := func() error { return errorOf(b.ListFiles(t.Context(), schema.BrokerListArgs{WorkspaceToken: token})) }
+	for range 2 { // before and after the checkout is known
+		t.Setenv("PATH", "")
+		b.wantError(list(), "git was not found")
+		t.Setenv("PATH", path)
+		testkit.Must(0, list())
+	}
+	b.home.Write(testkit.Files{"bin/git": "#!/bin/sh\necho 'fatal: private/merger.md: No space left on device' >&2; exit 128\n"})
+	testkit.Must(0, os.Chmod(b.home.Path("bin/git"), 0o700))
+	t.Setenv("PATH", b.home.Path("bin"))
+	if err := list(); err == nil || !strings.Contains(err.Error(), "the disk is full") || strings.Contains(err.Error(), "merger") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -54,7 +54,7 @@ func (s *session) collect(ctx context.Context, found *schema.BrokerFound, names 
 	room := s.room()
 	for ; at.offset < len(names) && ctx.Err() == nil; at = (place{offset: at.offset + 1}) {
 		name := names[at.offset]
-		content, _, err := s.content(name)
+		content, _, err := s.listed(name)
 		switch {
 		case errors.Is(err, errNoFile):
 			continue

@@ -51,7 +51,7 @@ func claimTask(ctx context.Context, records store.Records, repositoryID, taskID 
 	case err != nil:
 		return store.Binding{}, err
 	case current != nil && current.TaskID != taskID:
-		return store.Binding{}, fmt.Errorf("the repository %s has the unfinished task %s; finish that first", repositoryID, current.TaskID)
+		return store.Binding{}, fmt.Errorf("the repository %s has the unfinished task %s; end it with `loopllm broker task finish --task %[2]s`", repositoryID, current.TaskID)
 	case current != nil:
 		return *current, nil
 	}

@@ -24,6 +24,7 @@ type view interface {
 	size(name string) (int64, bool)
 	// read also returns git's mode. It fails with errNoFile or confine.ErrTooLarge.
 	read(name string) ([]byte, string, error)
+	ignores(ctx context.Context, name string) (bool, error)
 	// names and mayHold are sorted, and may list more than they are asked for.
 	names(ctx context.Context, folder string) ([]string, error)
 	mayHold(ctx context.Context, folder, text string) ([]string, error)
@@ -58,6 +59,27 @@ func (l live) read(name string) ([]byte, string, error) {
 		return content, "100755", err
 	}
 	return content, "100644", err
+}
+
+// committed is HEAD's paths, sorted, as of some value of Repo.Activity.
+type committed struct {
+	activity int64
+	paths    []string
+}
+
+// ignores starts git only for a file that HEAD lacks, since that takes longer than a read may.
+func (l live) ignores(ctx context.Context, name string) (bool, error) {
+	known, activity := l.committed.Load(), l.ws.Repo.Activity()
+	if known == nil || known.activity != activity {
+		paths, _ := l.objects.List(ctx, "HEAD") // without them git is asked about each file
+		known = &committed{activity, paths}
+		l.committed.Store(known)
+	}
+	if _, found := slices.BinarySearch(known.paths, name); found {
+		return false, nil
+	}
+	seen, err := l.ws.Repo.WithoutIgnored(ctx, []string{name})
+	return err == nil && len(seen) == 0, err
 }
 
 func (l live) names(ctx context.Context, folder string) ([]string, error) {
@@ -128,6 +150,8 @@ func (f frozen) read(name string) ([]byte, string, error) {
 	content, _, err := f.blobs.Read(file.ID, int(file.Size))
 	return content, file.Mode, err
 }
+
+func (frozen) ignores(context.Context, string) (bool, error) { return false, nil }
 
 func (f frozen) names(context.Context, string) ([]string, error) {
 	names := make([]string, len(f.frozenFiles))

@@ -5,6 +5,8 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -29,8 +31,16 @@ func (b *Broker) Grant(ctx context.Context, taskID string, life time.Duration) (
 	grant := schema.BrokerGrant{WriteGrant: "wg1." + rand.Text() + rand.Text(), TaskID: taskID, ExpiresAt: store.Timestamp(expires)}
 	err := b.act(ctx, "workspace grant", taskID, func(records store.Records) error {
 		task, repository, err := liveTask(ctx, records, taskID)
-		if err = cmp.Or(err, needEnabled(repository), needPhase(task, schema.PhaseCoding)); err != nil {
+		if err = cmp.Or(err, needEnabled(repository)); err != nil {
 			return err
+		} else if task.Phase != schema.PhaseCoding {
+			return fmt.Errorf("the task %s is in the review phase; run `loopllm broker task phase --task %[1]s --phase coding` first", taskID)
+		}
+		rules, err := rulesOf(ctx, records, repository)
+		if err != nil {
+			return err
+		} else if slices.Equal(capabilities(schema.BrokerCode, rules), []string{canRead}) {
+			grant.Notes = []string{"The repository's policy is read-only, so the client can change nothing. Give it another with `loopllm broker repository add --policy FILE`, and grant again."}
 		}
 		place, err := b.placeOf(ctx, repository)
 		if err != nil {

@@ -159,9 +159,9 @@ func TestOfRacingEditsOneWins(t *testing.T) {
 }
 
 func TestRefusedEdits(t *testing.T) {
-	files := testkit.Files{"a": "aaa b\n", "crlf": "\ufeffone\r\ntwo\r\n", ".gitignore": "out\n"}
+	files := testkit.Files{"a": "aaa b\n", "crlf": "\ufeffone\r\ntwo\r\n", ".gitignore": "out\nnode_modules\n"}
 	b := newBench(t, `{"version": 2, "write": {"include": ["**"]}, "create": {"directories": ["lib", "."]}, "limits": {"payload_bytes": 20}}`, files)
-	b.repo.Write(testkit.Files{"out/x": "x"})
+	b.repo.Write(testkit.Files{"node_modules/x": "x"})
 	token := b.open(schema.BrokerCode)
 	edit := func(path, old, replacement string) error {
 		return errorOf(b.Edit(t.Context(), b.editArgs(token, path, old, replacement)))
@@ -175,7 +175,7 @@ func TestRefusedEdits(t *testing.T) {
 	b.wantError(edit("a", "b", "\x00"), "NUL")
 	b.wantError(edit("a", "b", strings.Repeat("c", 21)), "limit of 20")
 	b.wantError(edit("crlf", "one\ntwo", "c"), "CRLF")
-	b.wantError(edit("out/x", "x", "c"), "git ignores")
+	b.wantError(edit("node_modules/x", "x", "c"), "git ignores")
 	b.wantError(create("out/y", "c"), "git ignores")
 	b.wantError(create("a", "c"), "exists already")
 	b.wantError(create("empty", ""), "empty")

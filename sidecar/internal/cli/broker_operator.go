@@ -82,6 +82,7 @@ func (a *app) brokerGrantCommand() *cobra.Command {
 		func(ctx context.Context, b *broker.Broker) (schema.BrokerGrant, error) { return b.Grant(ctx, id, life) },
 		func(grant schema.BrokerGrant) {
 			a.out.printf("write_grant: %s\nIt opens the task %s of %s once, within %s.\n", grant.WriteGrant, grant.TaskID, grant.RepositoryID, life)
+			a.out.notes(grant.Notes)
 		})
 	requiredFlag(cmd, &id, "task", "the task's `ID`")
 	cmd.Flags().DurationVar(&life, "ttl", broker.DefaultGrantLife, "how long the grant waits to be used, at most 1h")

@@ -95,6 +95,9 @@ func (r *Rules) MayRead(name string) bool {
 	return r.read.match(normal)
 }
 
+// ListsExactly reports a path that read.include spells out.
+func (r *Rules) ListsExactly(name string) bool { return r.read.exact[norm.NFC.String(name)] }
+
 // MayWrite never admits the files that say how the work is checked and how it was.
 func (r *Rules) MayWrite(name string) bool {
 	folded := Fold(name)
