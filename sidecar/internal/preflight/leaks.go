@@ -72,6 +72,9 @@ func (l *leaks) scanFile(f *changeset.File) {
 
 func (l *leaks) scan(path, commit, text string, firstLine int) {
 	for _, each := range l.scanner.Scan(path, text) {
+		if each.Rule == secret.RulePassword && isSample(path) {
+			continue // every test of a login has one
+		}
 		key := [2]string{path, each.Value}
 		if at, known := l.places[key]; known {
 			l.found[at].commit = cmp.Or(l.found[at].commit, commit)

@@ -48,11 +48,16 @@ func secrets(_ context.Context, r *review) (schema.ReviewSection, error) {
 	return schema.ReviewSection{Reason: fmt.Sprintf("Scanned %s and %s.", check.Count(len(r.changed), "file"), check.Count(len(commits), "commit")), Findings: found}, err
 }
 
-// severity allows for the keys and passwords that tests and pages make up. A vendor's token is one anywhere.
+// isSample accepts the tests and pages that make keys and passwords up.
+func isSample(path string) bool {
+	role := syntax.RoleOf(path)
+	return role == syntax.Test || role == syntax.TestSupport || role == syntax.Fixture || changeset.IsDocs(path) ||
+		changeset.ContainsAny(strings.ToLower(path), "example", "sample")
+}
+
+// severity allows for samples, but a vendor's token is one anywhere.
 func (l leak) severity() schema.ReviewSeverity {
-	role := syntax.RoleOf(l.path)
-	sample := role == syntax.Test || role == syntax.TestSupport || role == syntax.Fixture || changeset.IsDocs(l.path) ||
-		changeset.ContainsAny(strings.ToLower(l.path), "example", "sample")
+	role, sample := syntax.RoleOf(l.path), isSample(l.path)
 	switch {
 	case !l.Certain && (sample || l.Allowed):
 		return schema.ReviewNote

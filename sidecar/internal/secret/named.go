@@ -58,10 +58,15 @@ func afterOperator(rest string) int {
 	return 0
 }
 
+func snakeCase(name string) string { return strings.ToLower(strings.ReplaceAll(name, "-", "_")) }
+
+func namesPassword(name string) bool {
+	return hasSuffix(snakeCase(name), "password", "passwd", "passphrase", "_pass", "_pwd")
+}
+
 func assignedValue(name, rest string, from int) (int, int) {
-	plain := strings.ToLower(strings.ReplaceAll(name, "-", "_"))
-	password := hasSuffix(plain, "password", "passwd", "passphrase", "_pass", "_pwd")
-	if !password && !hasSuffix(plain, "secret", "token", "credential", "credentials", "secret_key_base", "_auth",
+	password := namesPassword(name)
+	if !password && !hasSuffix(snakeCase(name), "secret", "token", "credential", "credentials", "secret_key_base", "_auth",
 		"api_key", "apikey", "secret_key", "secretkey", "access_key", "accesskey", "private_key", "privatekey",
 		"signing_key", "encryption_key", "accountkey", "master_key") {
 		return 0, 0

@@ -31,6 +31,7 @@ type Scanner struct {
 const (
 	RuleGeneric    = "generic-api-key"
 	RulePrivateKey = "private-key"
+	RulePassword   = "plain-password"
 )
 
 // Scan lists the secrets in a part of a file, each once.
@@ -92,7 +93,7 @@ func (s *Scanner) scanLine(file, line string, number int) (leaks []Leak) {
 			}
 		}
 	}
-	for _, own := range ownRules() {
+	for _, own := range ownRules(file) {
 		replaceRuns(line, isWordByte, func(line string, start, end int) (int, int) {
 			from, to := own.find(line, start, end)
 			if to > from {
@@ -132,43 +133,9 @@ func leakAt(rule, text string, span [2]int, number int) Leak {
 		leak.Certain = (isRandom(leak.Value) || hex) && !strings.Contains(replaceRuns(line, isWordByte, afterName), leak.Value)
 	case rule == RulePrivateKey:
 		leak.Certain = redactPrivateKeys(leak.Value) != leak.Value // code that handles keys has the markers too
-	case hasPrefix(rule, "curl-", "jwt", "kubernetes-", "url-", "hashicorp-tf-password") || hasSuffix(rule, "-id", "-pub-key"),
+	case hasPrefix(rule, RulePassword, "curl-", "jwt", "kubernetes-", "url-", "hashicorp-tf-password") || hasSuffix(rule, "-id", "-pub-key"),
 		strings.Contains(lower, "example") || strings.Contains(lower, "xxxxxx") || hasPrefix(lower, "sk_test_", "rk_test_"):
 		leak.Certain = false
 	}
 	return leak
-}
-
-type ownRule struct {
-	id   string
-	find finder
-}
-
-// ownRules cover tokens of a length that gitleaks does not expect, and passwords in URLs.
-// They also read the files that it passes over: a lock file keeps the credentials of a dependency's URL.
-func ownRules() [2]ownRule {
-	return [2]ownRule{{"vendor-token", markedToken}, {"url-password", remotePassword}}
-}
-
-func markedToken(text string, start, end int) (from, to int) {
-	from, to = vendorToken(text, start, end)
-	token := text[from:to]
-	if token == "" || hasPrefix(token, "eyJ") || strings.HasSuffix(token, "EXAMPLE") || entropy(token) < 3 || !isRandom(token) && !hasPrefix(token, "AKIA", "ghp_") {
-		return 0, 0
-	}
-	return from, to
-}
-
-func remotePassword(text string, _, end int) (from, to int) {
-	rest := text[end:min(len(text), end+maxValue)]
-	if !strings.HasPrefix(rest, "://") {
-		return 0, 0
-	}
-	from, to = urlPassword(rest)
-	password := strings.ToLower(rest[from:to])
-	if len(password) < 8 || !hasDigit(password) || strings.ContainsAny(password, "{<$") || strings.Contains(password, "password") ||
-		hasPrefix(rest[to:], "@localhost", "@127.") {
-		return 0, 0
-	}
-	return end + from, end + to
 }

@@ -29,6 +29,7 @@ func signals() []signal {
 		{"conflict_marker", 0.8, schema.ReviewFailure, conflictMarkers, "Finish resolving the conflict, and remove its markers."},
 		{"placeholder", 0.35, schema.ReviewWarning, placeholders, "Write the missing code, or take the placeholder out."},
 		{"debug_leftover", 0.2, schema.ReviewWarning, debugLeftovers, "Remove the debugging code."},
+		{"commented_out", 0.2, schema.ReviewWarning, commentedOut, "Delete the commented-out code, or restore it."},
 		{"whitespace_churn", 0.4, schema.ReviewWarning, whitespaceChurn, "Undo the reformatting, or give it a pull request of its own."},
 		{"generated_churn", 0.4, schema.ReviewWarning, generatedChurn, "Leave the generated files out, or include the change that they come from."},
 		{"stray_file", 0.2, schema.ReviewWarning, strayFiles, "Remove the stray files, and have git ignore their kind."},
