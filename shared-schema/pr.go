@@ -24,7 +24,7 @@ const (
 
 // PullReview is the review of a branch before it is pushed.
 type PullReview struct {
-	OverallStatus ReviewStatus    `json:"overallStatus" jsonschema:"The worst status of any section. It is never skipped."`
+	OverallStatus ReviewStatus    `json:"overallStatus" jsonschema:"The worst status of any section, or warn if all were skipped."`
 	Summary       string          `json:"summary"`
 	Base          string          `json:"base" jsonschema:"The branch or revision that the change is to be merged into."`
 	MergeBase     string          `json:"merge_base"`

@@ -252,6 +252,7 @@ export interface BrokerGrant {
   repository_id: string;
   task_id: string;
   expires_at: string;
+  notes?: string[];
 }
 
 export interface BrokerHandoff {
@@ -2127,7 +2128,7 @@ export interface PullPolicy {
 }
 
 export interface PullReview {
-  /** The worst status of any section. It is never skipped. */
+  /** The worst status of any section, or warn if all were skipped. */
   overallStatus: "pass" | "warn" | "fail" | "skipped";
   summary: string;
   /** The branch or revision that the change is to be merged into. */

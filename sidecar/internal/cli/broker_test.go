@@ -48,6 +48,9 @@ func TestAReviewersVetoStandsUntilAPersonAcceptsIt(t *testing.T) {
 		t.Errorf("%+v", board)
 	}
 	gate(1)
+	if first := asJSON[schema.NextActions](p, 0, "next", "--local").Actions[0]; first.Kind != "verdict_failed" || first.ID != veto.VetoID {
+		t.Errorf("the veto should come first: %+v", first)
+	}
 	p.verify(schema.Failed, "--commit", "HEAD")
 	p.atTerminal(0, "y\n", "accept", veto.VetoID, "--reason", "it is meant to")
 	if verdict := p.verify(schema.Verified); len(verdict.Findings) != 1 || verdict.Findings[0].Accepted == nil {

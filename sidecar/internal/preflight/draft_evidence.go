@@ -17,7 +17,7 @@ import (
 // evidence says what was run, what was waived and what was not checked. It takes no more from a verdict than a receipt does.
 func (d *draft) evidence() string {
 	if d.verdict == nil {
-		return "**Not verified.** No check has been run on this tree.\n\n**Not checked**\n\n- Everything: there is no verdict."
+		return "**Not verified.** This tree has no verdict that still holds.\n\n**Not checked**\n\n- Everything: there is no verdict."
 	}
 	facts := receipt.Describe(schema.Receipt{}, *d.verdict)
 	var ran, open, waived []string

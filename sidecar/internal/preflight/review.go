@@ -100,7 +100,7 @@ func conclude(sections []schema.ReviewSection) (schema.ReviewStatus, string) {
 	for _, each := range sections {
 		names[each.Status] = append(names[each.Status], each.Name)
 	}
-	overall := schema.ReviewPass
+	overall := schema.ReviewWarn // if every section was skipped, nothing has passed
 	var parts []string
 	for _, each := range []struct {
 		status schema.ReviewStatus
@@ -113,6 +113,9 @@ func conclude(sections []schema.ReviewSection) (schema.ReviewStatus, string) {
 			overall = each.status
 		}
 		parts = append(parts, each.label+": "+strings.Join(names[each.status], ", ")+".")
+	}
+	if len(names[schema.ReviewSkipped]) == len(sections) {
+		return overall, "Nothing was reviewed. " + parts[0]
 	}
 	return overall, strings.Join(parts, " ")
 }

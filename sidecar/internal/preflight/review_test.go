@@ -109,6 +109,15 @@ func TestAGitErrorIsNoEmptyChange(t *testing.T) {
 	}
 }
 
+func TestAReviewOfNothingIsNoPass(t *testing.T) {
+	b := newBranch(t, testkit.Files{"a.txt": "a\n"})
+	for only, status := range map[string]schema.ReviewStatus{"policy": schema.ReviewWarn, "text,tests": schema.ReviewWarn, "policy,secrets": schema.ReviewPass} {
+		if review := b.review(schema.ReviewArgs{Only: only}); review.OverallStatus != status {
+			t.Errorf("%s: got %s", only, asJSON(review))
+		}
+	}
+}
+
 func TestABrokenSectionFailsAlone(t *testing.T) {
 	b := newBranch(t, testkit.Files{"a.txt": "a\n"})
 	b.commit("List the checks", testkit.Files{".loopllm.yml": "checks: ["})
@@ -230,6 +239,17 @@ func TestSecretsAreFoundInCommitsAndNeverEchoed(t *testing.T) {
 	if err != nil || review.Fixes[0].Section != "secrets" {
 		t.Errorf("got %v and %s", err, asJSON(review.Fixes))
 	}
+}
+
+func TestAPlainPasswordWarnsOutsideTests(t *testing.T) {
+	const password = "Summer" + "2024!"
+	b := newBranch(t, testkit.Files{"a.txt": "a\n"})
+	b.Write(testkit.Files{"tests/test_db.py": "password = '" + password + "'\n"})
+	want(t, b.section("secrets"), schema.ReviewPass)
+	b.Write(testkit.Files{"db.py": "password = '" + password + "'\n"})
+	section := b.section("secrets")
+	want(t, section, schema.ReviewWarn, "plain-password")
+	wantText(t, asJSON(section), false, password)
 }
 
 func TestMadeUpSecretsDoNotFail(t *testing.T) {

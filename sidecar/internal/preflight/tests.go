@@ -91,7 +91,12 @@ func weakTests(all []schema.Finding) (found findings) {
 }
 
 func describeTests(evidence *schema.TestEvidence, testFiles int) string {
-	reason := fmt.Sprintf("Logic changed in %s, and tests were added in %d", check.Count(len(evidence.Files), "file"), testFiles)
+	reason := "Logic changed in " + check.Count(len(evidence.Files), "file")
+	if testFiles == 0 {
+		reason += ", and no test was added"
+	} else {
+		reason += fmt.Sprint(", and tests were added in ", testFiles)
+	}
 	if tally := evidence.RedGreen; tally != nil {
 		reason += fmt.Sprintf("; new tests that fail on the base: %d of %d", tally.FailedOnBase, tally.NewTests)
 	}

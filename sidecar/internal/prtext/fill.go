@@ -19,9 +19,9 @@ type Proven struct {
 	DocsUpdated     bool
 }
 
-// issueBlank is a line such as "Fixes #" or "Closes #123", which would close a stranger's issue if it stayed.
+// issueBlank is a line such as "Fixes #", "owner/name#XXXX" or "Closes #123", which would close a stranger's issue if it stayed.
 var (
-	issueBlank  = pattern(`(?i)^[\s*-]*(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?\s*#[\s\d]*(?:[(<\[{].*[)>\]}]|\w+)?[\s.]*$`)
+	issueBlank  = pattern(`(?i)^[\s*-]*(?:(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?\s*(?:[\w.-]+/[\w.-]+)?#[\s\d]*(?:[(<\[{].*[)>\]}]|\w+)?|(?:[\w.-]+/[\w.-]+)?#(?:x{2,}|n{2,}))[\s.]*$`)
 	blankLines  = pattern(`\n{3,}`)
 	closesByWay = pattern(`(?i)\b((?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?\s+#)\d+`)
 )

@@ -73,7 +73,7 @@ func TestBoxesFollowTheEvidence(t *testing.T) {
 func TestAnyTemplateGetsEachPartOnceAndNothingUnproven(t *testing.T) {
 	random := rand.New(rand.NewPCG(8, 9))
 	pool := []string{"## Summary", "### What changed?", "**Testing**", "How was it tested\n---", "# Related issues", "## Changes", "## Checklist", "- [x] Tests pass",
-		"* [ ] Added tests", "Fixes #123", "Closes #<number>", "For example, fixes #45 here.", "<!-- a\n## Test plan\n-->", "```\n# Summary\n```", "", "Be kind."}
+		"* [ ] Added tests", "Fixes #123", "Closes #<number>", "owner/name#XXXX", "Fixes owner/name#9", "For example, fixes #45 here.", "<!-- a\n## Test plan\n-->", "```\n# Summary\n```", "", "Be kind."}
 	for range 500 {
 		var lines []string
 		for range random.IntN(10) {
@@ -83,7 +83,7 @@ func TestAnyTemplateGetsEachPartOnceAndNothingUnproven(t *testing.T) {
 		body := prtext.ParseTemplate(text).Fill(prtext.Content{Summary: "SUMMARY", Changes: "CHANGES", Testing: "TESTING", Issues: "Refs #7"})
 		_, closed := prtext.Issues(body)
 		if slices.ContainsFunc([]string{"SUMMARY", "CHANGES", "TESTING", "Refs #7"}, func(part string) bool { return strings.Count(body, part) != 1 }) ||
-			strings.Contains(body, "[x]") || strings.Contains(body, "<!--") || strings.Contains(body, "\r") || len(closed) > 0 {
+			strings.Contains(body, "[x]") || strings.Contains(body, "<!--") || strings.Contains(body, "XXXX") || strings.Contains(body, "\r") || len(closed) > 0 {
 			t.Fatalf("%q gave\n%s", text, body)
 		}
 	}

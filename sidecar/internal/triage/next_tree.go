@@ -48,6 +48,11 @@ func (a *agenda) verdict(ctx context.Context, ws *workspace.Workspace, tree stri
 	}
 	last := status.Verdict
 	switch {
+	case status.Review != nil && verify.IsOpenVeto(*status.Review):
+		a.add(schema.NextAction{
+			Kind: "verdict_failed", ID: status.Review.VetoID, Reason: "A reviewer has vetoed this tree.",
+			Step: "Mend what `loopllm status` shows of the review. If it is mistaken, the user must overrule it.",
+		})
 	case status.Fresh && last.Status == schema.Failed:
 		a.add(schema.NextAction{
 			Kind: "verdict_failed", Reason: "The last verdict failed: " + quote(last.Summary, sentenceSize),
