@@ -60,8 +60,11 @@ type client struct {
 func newClient(dir string) client {
 	return client{
 		dir: dir,
-		// In English, because a full disk or a damaged object is known by git's words.
-		env:      append(Environ(), "GIT_OPTIONAL_LOCKS=0", "GIT_NO_REPLACE_OBJECTS=1", "GIT_TERMINAL_PROMPT=0", "GIT_FLUSH=0", "LANGUAGE=en"),
+		env: append(Environ(), "GIT_OPTIONAL_LOCKS=0", "GIT_NO_REPLACE_OBJECTS=1", "GIT_TERMINAL_PROMPT=0", "GIT_FLUSH=0",
+			// A full disk or a damaged object is known by git's words.
+			"LANGUAGE=en",
+			// An editor's git may pass these on to its hooks.
+			"GIT_LITERAL_PATHSPECS=0", "GIT_GLOB_PATHSPECS=0", "GIT_NOGLOB_PATHSPECS=0", "GIT_ICASE_PATHSPECS=0", "GIT_DIFF_OPTS="),
 		settings: []string{"core.fsmonitor=false", "log.showSignature=false"},
 	}
 }
@@ -75,6 +78,9 @@ func (c client) withSettings(settings ...string) client {
 	c.settings = slices.Concat(c.settings, settings)
 	return c
 }
+
+// literally takes each path as it is spelled, and not as a pattern.
+func (c client) literally() client { return c.withEnv("GIT_LITERAL_PATHSPECS=1") }
 
 func (c client) pipe(ctx context.Context, stdin string, args ...string) (string, error) {
 	var stdout bytes.Buffer

@@ -45,8 +45,6 @@ func (o *Objects) Holding(ctx context.Context, tree, folder, text string) ([]str
 	return found, err
 }
 
-func (c client) literally() client { return c.withEnv("GIT_LITERAL_PATHSPECS=1") }
-
 // grep compares bytes, whatever the locale.
 func (c client) grep(ctx context.Context, text string, where ...string) ([]string, error) {
 	var found []string

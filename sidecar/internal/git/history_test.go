@@ -88,3 +88,19 @@ func TestACommitsTreeIsWhatItsSnapshotWouldBe(t *testing.T) {
 		}
 	}
 }
+
+func TestAPatchHasOneIDWhateverAnEditorPassesToHooks(t *testing.T) {
+	folder := testkit.NewRepo(t, testkit.Files{"a.txt": "1\n2\n3\n"})
+	folder.Write(testkit.Files{"a.txt": "1\n2\n4\n"})
+	pair := git.Pair{From: folder.Git("rev-parse", "HEAD^{tree}"), To: folder.Git("rev-parse", folder.Commit("next")+"^{tree}")}
+	id := func() string {
+		_, objects := open(t, folder.Dir)
+		return testkit.Must(objects.PatchIDs(t.Context(), []git.Pair{pair}))[pair]
+	}
+	want := id()
+	t.Setenv("GIT_LITERAL_PATHSPECS", "1")
+	t.Setenv("GIT_DIFF_OPTS", "-u0")
+	if got := id(); got != want || want == "" {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -3,7 +3,6 @@ package git
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"strconv"
 	"strings"
 )
@@ -33,7 +32,7 @@ func (o *Objects) EachCommitHunk(ctx context.Context, commits []string, visit fu
 
 func (o *Objects) eachHunk(ctx context.Context, stdin string, visit func(Hunk), what ...string) error {
 	// Away from the working tree and its index, so that no .gitattributes can hide a file as binary.
-	git := o.git.withEnv("GIT_DIR="+o.repo.gitDir, "GIT_WORK_TREE="+o.dir, "GIT_INDEX_FILE="+filepath.Join(o.dir, "no-index"), "GIT_DIFF_OPTS=").
+	git := o.withoutIndex().withEnv("GIT_DIR="+o.repo.gitDir, "GIT_WORK_TREE="+o.dir).
 		withSettings(fmt.Sprint("core.bigFileThreshold=", MaxFileBytes), "core.quotePath=true")
 	git.dir = o.dir
 	reader := hunkReader{visit: visit}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 )
 
@@ -17,8 +19,8 @@ type Overlay struct {
 
 type entry struct{ mode, id string }
 
-func (c client) entries(ctx context.Context, tree string) (map[string]entry, error) {
-	records, err := c.records(ctx, "ls-tree", "-r", "-z", "--full-tree", tree)
+func (c client) entries(ctx context.Context, tree string, paths ...string) (map[string]entry, error) {
+	records, err := c.literally().records(ctx, append([]string{"ls-tree", "-r", "-z", "--full-tree", tree, "--"}, paths...)...)
 	entries := make(map[string]entry, len(records))
 	for _, record := range records {
 		// "mode type id", a tab, and the path.
@@ -29,13 +31,24 @@ func (c client) entries(ctx context.Context, tree string) (map[string]entry, err
 	return entries, err
 }
 
+// entriesOf holds at least the paths that a tree has. For a few, it spares listing the tree.
+func (c client) entriesOf(ctx context.Context, tree string, paths []string) (map[string]entry, error) {
+	const commandLineBytes = 16 << 10
+	if len(paths) == 0 {
+		return map[string]entry{}, nil
+	} else if len(strings.Join(paths, " ")) > commandLineBytes {
+		paths = nil
+	}
+	return c.entries(ctx, tree, paths...)
+}
+
 // Overlay returns the tree that results from laying changes on one. Copies come from other.
 func (o *Objects) Overlay(ctx context.Context, tree, other string, overlay Overlay) (string, error) {
-	own, err := o.git.entries(ctx, tree)
+	own, err := o.git.entriesOf(ctx, tree, slices.Collect(maps.Keys(overlay.Write)))
 	if err != nil {
 		return "", err
 	}
-	others, err := o.git.entries(ctx, other)
+	others, err := o.git.entriesOf(ctx, other, slices.Collect(maps.Values(overlay.Copy)))
 	if err != nil {
 		return "", err
 	}

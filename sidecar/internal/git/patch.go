@@ -52,7 +52,7 @@ func (o *Objects) Patches(ctx context.Context, from, to string) ([]Patch, error)
 }
 
 func (o *Objects) patch(ctx context.Context, from, to string, paths []string) ([]Patch, error) {
-	git := o.git.withEnv("GIT_LITERAL_PATHSPECS=1").withSettings("core.quotePath=false")
+	git := o.git.literally().withSettings("core.quotePath=false")
 	// --text, or the change's own .gitattributes could hide a file as binary.
 	out, err := git.pipe(ctx, "", slices.Concat([]string{"diff-tree", "-r", "-z", "--raw", "-p", "--no-renames", "--text", from, to, "--"}, paths)...)
 	if err != nil {

@@ -66,9 +66,7 @@ func contextHistory(ctx context.Context, c *call, args schema.HistoryArgs) (sche
 }
 
 func contextClear(ctx context.Context, c *call, args schema.ClearArgs) (schema.Cleared, error) {
-	ws, err := c.knownWorkspace(ctx, args.Workspace)
-	if err != nil {
-		return schema.Cleared{}, err
-	}
-	return prompt.Clear(ctx, ws, args.SessionContext)
+	return inWorkspace(ctx, c, schema.InWorkspace{Workspace: args.Workspace}, func(ws *workspace.Workspace) (schema.Cleared, error) {
+		return prompt.Clear(ctx, ws, args.SessionContext)
+	})
 }

@@ -55,10 +55,13 @@ func Similar(ctx context.Context, db *store.Store, goal string) ([]schema.Simila
 	return similar, nil
 }
 
-// subject is the terms that say what a goal is about.
-func subject(goal string) []string {
-	return newTermSet(headlineTerms).addText(plain.Clip(goal, searchedBytes), isEveryday).list
+// Subject lists the first distinct terms that say what a text is about: its
+// paths, and the stems of its words but for those that nearly any task has.
+func Subject(text string, limit int) []string {
+	return newTermSet(limit).addText(text, isEveryday).list
 }
+
+func subject(goal string) []string { return Subject(plain.Clip(goal, searchedBytes), headlineTerms) }
 
 // weight is how much it means that two goals share a term. A small store cannot
 // show which words are rare, but long ones tend to be.

@@ -33,6 +33,6 @@ func (s *Store) TaskTypes(ctx context.Context) ([]schema.TaskTypeSteps, error) {
 
 // LatestEpisodes returns the newest episodes first.
 func (s *Store) LatestEpisodes(ctx context.Context, limit int) ([]schema.Episode, error) {
-	return list(ctx, s.reads, func(e *schema.Episode) []any { return append(episodeFields(e), &e.ID) },
+	return list(ctx, s.reads, wholeEpisode,
 		`SELECT `+episodeColumns+`, id FROM episodes WHERE NOT testimony ORDER BY id DESC LIMIT ?`, limit)
 }

@@ -7,8 +7,7 @@ import (
 	"strings"
 
 	"loopllm/sidecar/internal/loop"
-	"loopllm/sidecar/internal/plain"
-	"loopllm/sidecar/internal/secret"
+	"loopllm/sidecar/internal/memory"
 	"loopllm/sidecar/internal/store"
 	"loopllm/sidecar/internal/verify"
 )
@@ -55,7 +54,7 @@ func (v visit) prompt(ctx context.Context) (Reply, error) {
 		}
 		*turn = store.Turn{
 			Start: start, Prompted: true, Open: true, BlockedTrees: turn.BlockedTrees, Job: turn.Job,
-			Goal:    cmp.Or(goalOf(v.Prompt), turn.Goal),
+			Goal:    cmp.Or(memory.Keep(strings.TrimSpace(v.Prompt), keptGoalBytes), turn.Goal),
 			Carried: turn.Open && turn.Start != nil && (turn.Carried || turn.Start.Tree != start.Tree),
 		}
 		if turn.Job != nil {
@@ -63,10 +62,6 @@ func (v visit) prompt(ctx context.Context) (Reply, error) {
 		}
 	})
 	return reply, errors.Join(err, v.release(ctx, leftOpen), verify.Overtake(ctx, v.ws, now.Tree))
-}
-
-func goalOf(prompt string) string {
-	return plain.Clip(strings.TrimSpace(secret.Redact(plain.Clip(prompt, 8*keptGoalBytes))), keptGoalBytes)
 }
 
 func (v visit) release(ctx context.Context, loopID string) error {
