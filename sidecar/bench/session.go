@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -24,17 +25,19 @@ import (
 //	terminal ARGS        a command at a terminal, where a person says yes
 //	hook PAYLOAD         a host's hook
 //	mcp TOOL [JSON]      a tool, or ping
+//	broker TOOL [JSON]   one of the broker's tools, or ping
 //	editor METHOD [JSON] an editor's request
 //	git ARGS, sh LINE    another program
 //	edit                 two edits and a new file, with new content
 //
-// $name is a fact about the project, or else the newest answer's first field of that name.
+// $fresh is a new id. Any other $name is a fact about the project, or else the newest answer's first field of that name.
 type session struct {
 	ctx     context.Context
 	lab     *lab
 	project *project
-	// server and window start on first use, so that they take no processor from other rows.
+	// server, broker and window start on first use, so that they take no processor from other rows.
 	server  *client
+	broker  *client
 	window  *editor
 	answers []string
 }
@@ -49,6 +52,9 @@ func (s *session) close() {
 	if s.server != nil {
 		s.server.close()
 	}
+	if s.broker != nil {
+		s.broker.close()
+	}
 	if s.window != nil {
 		s.window.close()
 	}
@@ -58,7 +64,7 @@ func (s *session) expand(text string) string {
 	p := s.project
 	facts := object{
 		"root": p.root, "now": p.tree, "tests": p.tests, "failing": p.tests / 100, "episodes": p.episodes, "later": p.commits + 4,
-		"check": p.check, "release": schema.Version,
+		"check": p.check, "release": schema.Version, "fresh": rand.Text(),
 	}
 	return os.Expand(text, func(name string) string {
 		if name == "$" {
@@ -110,7 +116,9 @@ func (s *session) perform(kind, rest string) (string, time.Duration, error) {
 	case editTree:
 		return "", 0, s.project.change(s.ctx)
 	case "mcp":
-		return s.callTool(name, params)
+		return s.callTool(&s.server, "mcp-server --toolsets all", "loopllm_", name, params)
+	case "broker":
+		return s.callTool(&s.broker, "broker serve --stdio", "", name, params)
 	case "editor":
 		return s.askSidecar(name, params)
 	case "sh":
@@ -140,9 +148,9 @@ func decodeParams(text string) (params object, err error) {
 	return params, json.Unmarshal([]byte(text), &params)
 }
 
-func (s *session) callTool(name, text string) (_ string, _ time.Duration, err error) {
-	if s.server == nil {
-		if s.server, err = connect(s.ctx, []string{s.lab.binary, "mcp-server", "--toolsets", "all"}, s.project.root, s.lab.scratch); err != nil {
+func (s *session) callTool(server **client, start, prefix, name, text string) (_ string, _ time.Duration, err error) {
+	if *server == nil {
+		if *server, err = connect(s.ctx, append([]string{s.lab.binary}, strings.Fields(start)...), s.project.root, s.lab.scratch); err != nil {
 			return "", 0, err
 		}
 	}
@@ -152,10 +160,10 @@ func (s *session) callTool(name, text string) (_ string, _ time.Duration, err er
 	}
 	var answer json.RawMessage
 	if name == "ping" {
-		times, err := s.server.request(name, params, &answer)
+		times, err := (*server).request(name, params, &answer)
 		return string(answer), times.answered.Sub(times.sent), err
 	}
-	got, err := s.server.call(name, params, &answer)
+	got, err := (*server).callExactly(prefix+name, params, &answer)
 	return string(answer), time.Duration(got[elapsed]), err
 }
 

@@ -40,7 +40,7 @@ func (r sweepRow) subject() string {
 	switch words[0] {
 	case "hook":
 		return "loopllm hook"
-	case "mcp", "editor":
+	case "mcp", "broker", "editor":
 		return words[0] + " " + words[1]
 	}
 	if end := slices.IndexFunc(words, func(word string) bool { return strings.ContainsAny(word[:1], `-'$`) }); end > 0 {
@@ -157,7 +157,7 @@ func sweep(ctx context.Context, l *lab, part string) error {
 }
 
 func sweepGroups(part string) []group {
-	groups := []group{{"Commands", commandRows()}, {"Hooks", hookRows()}, {"MCP tools", toolRows()}, {"Editor requests", editorRows()}, {"The broker's commands", brokerRows()}}
+	groups := []group{{"Commands", commandRows()}, {"Hooks", hookRows()}, {"MCP tools", toolRows()}, {"Editor requests", editorRows()}, {"The broker's commands", brokerRows()}, {"The broker's tools", brokerToolRows()}}
 	for i := range groups {
 		groups[i].rows = slices.DeleteFunc(groups[i].rows, func(row sweepRow) bool { return !strings.Contains(row.name(), part) })
 	}

@@ -248,6 +248,8 @@ func measuredApart() map[string]string {
 		"loopllm mcp-server":     "start to tools/list",
 		"loopllm rpc":            "editor, start to dashboard",
 		"loopllm broker serve":   "broker read",
+		"broker read":            "broker read",
+		"broker search":          "broker search",
 		"loopllm serve":          "REST",
 		"editor project/touch":   "snapshot", // it has no answer, and sets off a snapshot
 		"editor project/changed": "commit to notification",

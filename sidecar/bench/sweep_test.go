@@ -11,6 +11,7 @@ import (
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/cli"
 	"loopllm/sidecar/internal/rpcserver"
+	"loopllm/sidecar/internal/testkit"
 )
 
 // TestMain lets this binary be loopllm, when it is called by that name.
@@ -66,6 +67,13 @@ func TestEveryCommandToolAndRequestHasARow(t *testing.T) {
 	}
 	for _, tool := range listed.Tools {
 		offered = append(offered, "mcp "+strings.TrimPrefix(tool.Name, "loopllm_"))
+	}
+	broker := testkit.Must(connect(t.Context(), []string{l.binary, "broker", "serve", "--stdio"}, l.scratch, l.scratch))
+	defer broker.close()
+	var served struct{ Tools []struct{ Name string } }
+	testkit.Must(broker.request("tools/list", object{}, &served))
+	for _, tool := range served.Tools {
+		offered = append(offered, "broker "+tool.Name)
 	}
 	for _, method := range slices.Concat(rpcserver.Protocol()["Requests"], rpcserver.Protocol()["Notifications"]) {
 		offered = append(offered, "editor "+method.Name)
