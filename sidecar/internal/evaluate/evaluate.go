@@ -9,7 +9,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/dlclark/regexp2"
+	"github.com/dlclark/regexp2/v2"
 
 	schema "loopllm/shared-schema"
 )
@@ -88,12 +88,12 @@ func shareMet(demands []string, problem func(demand string) string) (float64, []
 	return float64(len(demands)-len(problems)) / float64(max(1, len(demands))), problems
 }
 
-// matchTimeout stops a pattern that backtracks without end.
-const matchTimeout = 500 * time.Millisecond
+// These stop a pattern that backtracks without end. The stack has room for a group that repeats over the longest reasonable text.
+const matchTimeout, matchStack = 500 * time.Millisecond, 2 << 20
 
 // compile takes look-arounds and back-references, as Python's patterns do.
 func compile(pattern string) (*regexp2.Regexp, error) {
-	compiled, err := regexp2.Compile(strings.ReplaceAll(pattern, "(?P<", "(?<"), regexp2.IgnoreCase)
+	compiled, err := regexp2.Compile(strings.ReplaceAll(pattern, "(?P<", "(?<"), regexp2.IgnoreCase, regexp2.OptionMaxBacktrackingStackSize(matchStack))
 	if err == nil {
 		compiled.MatchTimeout = matchTimeout
 	}
@@ -107,7 +107,7 @@ func patternProblem(pattern, text string) string {
 	}
 	switch found, err := compiled.MatchString(text); {
 	case err != nil:
-		return fmt.Sprintf("The pattern %q took too long to match.", pattern)
+		return fmt.Sprintf("The pattern %q took too much time or memory to match.", pattern)
 	case !found:
 		return fmt.Sprintf("The pattern %q was not found.", pattern)
 	}

@@ -2,6 +2,7 @@ package evaluate_test
 
 import (
 	"math"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -17,6 +18,7 @@ func TestScores(t *testing.T) {
 		"patterns ignore case":  {evaluate.Spec{Patterns: []string{"TOTAL", `\d+`}}, "the total", 0.5},
 		"python syntax":         {evaluate.Spec{Patterns: []string{`(?P<w>\w+)(?=!)`, `(é)\1`}}, "éé!", 1},
 		"endless backtracking":  {evaluate.Spec{Patterns: []string{`^(a+)+$`}}, strings.Repeat("a", 60) + "b", 0},
+		"a long repeat":         {evaluate.Spec{Patterns: []string{`^(\w+\s)*$`}}, strings.Repeat("word ", 10_000), 1},
 		"not json":              {evaluate.Spec{JSON: true}, "{", 0},
 		"not an object":         {evaluate.Spec{JSON: true}, "null", 0.2},
 		"half the fields":       {evaluate.Spec{Fields: []string{"a", "b"}}, `{"a": null}`, 0.65},
@@ -50,5 +52,15 @@ func TestAnUnmetCriterionNamesTheWordsThatAreMissing(t *testing.T) {
 	got := evaluate.Spec{Criteria: []string{"Draft the release notes"}}.Evaluate("Notes: two new helpers")
 	if len(got.Deficiencies) != 1 || !strings.Contains(got.Deficiencies[0], `lacks "draft, release"`) {
 		t.Errorf("got %q", got.Deficiencies)
+	}
+}
+
+func TestAPatternTakesBoundedMemory(t *testing.T) {
+	var before, after runtime.MemStats
+	text := strings.Repeat("a", 1<<20) + "!"
+	runtime.ReadMemStats(&before)
+	got := evaluate.Spec{Patterns: []string{`^((((a)|b)|c)|(d))*$`}}.Evaluate(text)
+	if runtime.ReadMemStats(&after); got.Score != 0 || after.TotalAlloc-before.TotalAlloc > 150<<20 {
+		t.Errorf("got %+v with %d MiB", got, (after.TotalAlloc-before.TotalAlloc)>>20)
 	}
 }
