@@ -100,3 +100,16 @@ func TestASlowClientIsCutOff(t *testing.T) {
 		}
 	}
 }
+
+func TestLimits(t *testing.T) {
+	c := serve(t, "127.0.0.1", httpapi.Options{})
+	for size, want := range map[int]int{63 << 10: 200, 64 << 10: 431} {
+		if response, _ := c.with("Padding", strings.Repeat("a", size)).send("GET /health", nil); response.StatusCode != want {
+			t.Errorf("a header of %d bytes: got %d, want %d", size, response.StatusCode, want)
+		}
+	}
+	const body = `{"prompt": "a", "output": "b"}`
+	call[schema.Scored](c, 200, "POST /score", strings.NewReader(body+strings.Repeat(" ", 4<<20-len(body))))
+	c.refuses(413, "POST /plan/register", strings.NewReader(`{"goal": "g", "tasks": [`+strings.Repeat("{},", 1<<20)+`{}]}`), "1,000,000 values")
+	c.refuses(422, "POST /score", object{"prompt": "a", "output": strings.Repeat("b", 1<<20+1)}, "over 1 MiB")
+}

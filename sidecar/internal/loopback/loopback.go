@@ -41,8 +41,9 @@ func IsExposed(listener net.Listener) bool { return !isLoopback(listener.Addr().
 
 // Serve answers requests until ctx ends, which also ends their contexts.
 func Serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
+	const maxHeaderBytes, slack = 64 << 10, 4 << 10 // net/http adds the slack
 	server := &http.Server{
-		Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
+		Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: maxHeaderBytes - slack,
 		BaseContext: func(net.Listener) context.Context { return ctx },
 	}
 	served := make(chan error, 1)
