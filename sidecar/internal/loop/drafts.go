@@ -77,5 +77,6 @@ func lower(result *schema.StepResult, found evaluate.Result) {
 	maps.Copy(result.ChannelASubScores, found.Parts)
 	result.ChannelAScore = min(result.ChannelAScore, found.Score)
 	result.Score, result.Passed, result.CDVModeReason = result.ChannelAScore, false, ""
-	result.Deficiencies = slices.Concat(found.Deficiencies, result.Deficiencies)
+	others := slices.DeleteFunc(result.Deficiencies, func(each string) bool { return slices.Contains(found.Deficiencies, each) })
+	result.Deficiencies = slices.Concat(found.Deficiencies, others)
 }

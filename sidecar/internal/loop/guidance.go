@@ -30,6 +30,8 @@ func stepGuidance(result schema.StepResult) string {
 		return "The text meets what was asked, though nothing was verified. Call loopllm_loop_end."
 	case result.Decision == schema.Stop:
 		return "Stop here. Call loopllm_loop_end, and tell the user plainly that the goal was not reached and what remains."
+	case len(result.Deficiencies) == 0:
+		return "The score is under quality_threshold. Improve the work, then call loopllm_loop_step again." + wayOut
 	case result.Tree == "" || result.Status == schema.Verified:
 		return "Mend the deficiencies, then call loopllm_loop_step again." + wayOut
 	}

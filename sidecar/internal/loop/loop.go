@@ -79,7 +79,7 @@ func Draft(args schema.LoopStartArgs, ws *workspace.Workspace) (store.Loop, erro
 		Threshold: *cmp.Or(args.QualityThreshold, new(defaultThreshold)),
 		MaxWallMS: args.MaxWallMS, MaxTokens: args.MaxTokens, StartedAt: time.Now(),
 	}
-	texts := slices.Concat([]string{loop.Goal, loop.TaskType, loop.ModelID}, loop.Criteria, loop.Patterns, loop.Fields)
+	texts := slices.Concat([]string{loop.Goal, args.TaskType, args.ModelID}, loop.Criteria, loop.Patterns, loop.Fields)
 	switch {
 	case loop.Goal == "":
 		return loop, errors.New("goal is empty")

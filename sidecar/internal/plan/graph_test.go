@@ -36,6 +36,9 @@ func TestBadGraphsAreRefusedByName(t *testing.T) {
 		`unknown field "threshold"`:           {{EvaluatorKwargs: map[string]any{"threshold": 0}}},
 		`a text node cannot name checks`:      {{Artifact: schema.ArtifactText, Checks: []string{"api"}}},
 		`over 16 KiB`:                         {{Description: strings.Repeat("x", 17<<10)}},
+		`over 8 MiB`:                          slices.Repeat([]node{{Description: strings.Repeat("x", 16_000)}}, 525),
+		`at most 100 bytes`:                   {{ID: strings.Repeat("x", 101)}},
+		`no text can meet`:                    {{EvaluatorKwargs: map[string]any{"min_words": 10_001}}},
 		`at most 5000 nodes`:                  make([]node, 5001),
 	} {
 		_, err := a.tryCompile(nodes...)
