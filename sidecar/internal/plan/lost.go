@@ -12,6 +12,8 @@ import (
 	"loopllm/sidecar/internal/verify"
 )
 
+const onPurpose = ". If it was replaced on purpose, tell the user, and call loopllm_verify for a verdict on this tree"
+
 // leftBehind gives a note for each working tree whose work passed and is partly not in the
 // final tree. It is an error if that work is lost in every file.
 func leftBehind(ctx context.Context, plan store.Plan, at site, final string) (notes []string, _ error) {
@@ -38,9 +40,9 @@ func leftBehind(ctx context.Context, plan store.Plan, at site, final string) (no
 		case lost < len(parts[root].files):
 			notes = append(notes, fmt.Sprintf("Some of the work that passed in %s is not in this tree: %s.", root, verify.Some(missing)))
 		case root == at.Root:
-			return nil, fmt.Errorf("the work that passed (%s) is no longer in %s; restore it first", verify.Some(missing), root)
+			return nil, fmt.Errorf("the work that passed (%s) is no longer in %s; restore it first"+onPurpose, verify.Some(missing), root)
 		default:
-			return nil, fmt.Errorf("the work that passed in %s (%s) is not in %s; bring it over with git first", root, verify.Some(missing), at.Root)
+			return nil, fmt.Errorf("the work that passed in %s (%s) is not in %s; bring it over with git first"+onPurpose, root, verify.Some(missing), at.Root)
 		}
 	}
 	return notes, nil
