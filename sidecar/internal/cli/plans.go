@@ -48,7 +48,7 @@ func (a *app) plansCommand() *cobra.Command {
 func (a *app) planCommand(use, short string, run func(context.Context, *workspace.Workspace, []string) (schema.PlanDetail, error)) *cobra.Command {
 	var ids []string
 	return &cobra.Command{
-		Use: use, Short: short, Args: cobra.ExactArgs(strings.Count(use, " ")),
+		Use: use, Short: short, Args: argsOfUse,
 		PreRun: func(_ *cobra.Command, args []string) { ids = args },
 		RunE: a.inWorkspace(func(ctx context.Context, ws *workspace.Workspace) error {
 			detail, err := run(ctx, ws, ids)
@@ -58,6 +58,14 @@ func (a *app) planCommand(use, short string, run func(context.Context, *workspac
 			return show(a, detail, a.out.planDetail)
 		}),
 	}
+}
+
+// argsOfUse wants one argument for each name in the command's usage line.
+func argsOfUse(cmd *cobra.Command, args []string) error {
+	if len(args) != strings.Count(cmd.Use, " ") {
+		return fmt.Errorf("usage: %s", cmd.UseLine())
+	}
+	return nil
 }
 
 func (a *app) askOfNode(ctx context.Context) plan.Ask {
@@ -94,6 +102,11 @@ func (s *screen) planCard(card schema.PlanCard) {
 
 func (s *screen) planDetail(detail schema.PlanDetail) {
 	s.planCard(detail.Plan)
+	const widestID = 24
+	width := 0
+	for _, node := range detail.Nodes {
+		width = max(width, min(len(node.ID), widestID))
+	}
 	for _, node := range detail.Nodes {
 		state, note := string(node.State), strings.Join(node.Deficiencies, " ")
 		switch {
@@ -104,6 +117,6 @@ func (s *screen) planDetail(detail schema.PlanDetail) {
 		case node.State == schema.NodeVerified && node.Status != schema.Verified:
 			state, note = "passed", "unverified: "+string(node.Evidence)
 		}
-		s.printf("  %-8s  %s  %s  %s\n", state, inline(node.ID), inline(node.Title), s.paint(dim, note))
+		s.printf("  %-8s  %-*s  %s  %s\n", state, width, inline(node.ID), inline(node.Title), s.paint(dim, note))
 	}
 }

@@ -44,7 +44,9 @@ func TestTheEditorFollowsAPlanAndDecidesOnAFailedNode(t *testing.T) {
 		t.Errorf("%+v", nodes)
 	}
 	shown, _ := p.want(0, "plans", "show", id)
-	wantText(t, shown, "0 of 2 passed", "skipped   draft", "It exists")
+	wantText(t, shown, "0 of 2 passed", "skipped   draft  draft", "ready     edit   edit", "It exists")
+	_, complaint := p.want(2, "plans", "retry", id)
+	wantText(t, complaint, "usage: loopllm plans retry PLAN NODE")
 	if strings.Contains(shown, "\x1b") {
 		t.Errorf("the agent's text reached the terminal as it was: %q", shown)
 	}

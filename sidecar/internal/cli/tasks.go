@@ -17,7 +17,7 @@ func (a *app) tasksCommand() *cobra.Command {
 	cmd.AddCommand(a.listTasksCommand("list"), &cobra.Command{
 		Use:   "show ID",
 		Short: "Show a task, with its best output so far",
-		Args:  cobra.ExactArgs(1),
+		Args:  argsOfUse,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.withTasks(func(ctx context.Context, finder *workspace.Finder, ws *workspace.Workspace) error {
 				task, err := refine.Show(ctx, finder, ws, args[0])
