@@ -110,6 +110,5 @@ func TestLimits(t *testing.T) {
 	}
 	const body = `{"prompt": "a", "output": "b"}`
 	call[schema.Scored](c, 200, "POST /score", strings.NewReader(body+strings.Repeat(" ", 4<<20-len(body))))
-	c.refuses(413, "POST /plan/register", strings.NewReader(`{"goal": "g", "tasks": [`+strings.Repeat("{},", 1<<20)+`{}]}`), "1,000,000 values")
 	c.refuses(422, "POST /score", object{"prompt": "a", "output": strings.Repeat("b", 1<<20+1)}, "over 1 MiB")
 }

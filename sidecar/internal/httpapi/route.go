@@ -13,7 +13,6 @@ import (
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/arguments"
-	"loopllm/sidecar/internal/jsonlimit"
 	"loopllm/sidecar/internal/workspace"
 )
 
@@ -35,9 +34,6 @@ func post[In, Out any](path, summary string, run func(*server, context.Context, 
 		run: func(s *server, r *http.Request, body []byte) (any, error) {
 			if err := json.Unmarshal(body, new(json.RawMessage)); err != nil {
 				return nil, refusal{http.StatusBadRequest, "the body is not JSON: " + err.Error()}
-			}
-			if err := jsonlimit.Check(body); err != nil {
-				return nil, refusal{http.StatusRequestEntityTooLarge, "the body is too large: " + err.Error()}
 			}
 			args, err := decode(body)
 			if err != nil {
