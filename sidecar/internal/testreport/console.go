@@ -49,6 +49,7 @@ func (c *Console) Line(line []byte) (readable []byte) {
 
 // visibleText is what a terminal would be left showing.
 func (c *Console) visibleText(line []byte) string {
+	line = bytes.TrimPrefix(line, []byte("\ufeff")) // as from printing a report that PowerShell saved
 	if bytes.IndexByte(line, escape) >= 0 {
 		c.scratch = stripEscapes(c.scratch[:0], line)
 		line = c.scratch

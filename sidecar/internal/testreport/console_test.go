@@ -288,6 +288,8 @@ func TestConsoleReadsWrittenCases(t *testing.T) {
 				goEventLine("output", "", "FAIL\n") + goEventLine("fail", "", ""),
 			"0/1/0", "shop|TestA|a_test.go:3|a_test.go:3: bad",
 		},
+		"tap with a BOM":     {"\ufeff1..2\nok 1\nnot ok 2\n", "1/1/0", ""},
+		"decimal comma":      {" T E S T S\nshop.CartTest.totals  Time elapsed: 0,01 s  <<< FAILURE!\nTests run: 2, Failures: 1, Errors: 0, Skipped: 0\n", "1/1/0", "shop.CartTest|totals|"},
 		"tap short of plan":  {"1..3\nok 1\nok 2\n", "2/0/0 incomplete", ""},
 		"tap past plan":      {"1..1\nok 1\nok 2\n", "2/0/0 incomplete", ""},
 		"tap without plan":   {"TAP version 14\nok 1\n", "1/0/0 incomplete", ""},

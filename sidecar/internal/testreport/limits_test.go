@@ -67,3 +67,31 @@ func BenchmarkConsole(b *testing.B) {
 		})
 	}
 }
+
+func TestAReportIsReadUpToEachLimitAndNoFurther(t *testing.T) {
+	for cause, report := range map[string]func(past int) string{
+		"deeper than 100": func(past int) string {
+			suites := maxXMLDepth - 1 + past
+			return strings.Repeat("<testsuite>", suites) + "<testcase/>" + strings.Repeat("</testsuite>", suites)
+		},
+		"over 16 MiB": func(past int) string {
+			return "<testsuite><testcase/>" + strings.Repeat("x", maxXMLTokenBytes-1+past) + "</testsuite>"
+		},
+		"over 100 attributes": func(past int) string {
+			return "<testsuite><testcase" + strings.Repeat(` a=""`, maxXMLAttributes+past) + "/></testsuite>"
+		},
+		"deeper than 32": func(past int) (text string) {
+			for depth := maxTAPDepth + past; depth >= 0; depth-- {
+				text += wrap("ok 1\n1..1\n", strings.Repeat(" ", depth*tapIndent), "")
+			}
+			return "TAP version 14\n" + text
+		},
+	} {
+		if got, err := Read(strings.NewReader(report(0))); err != nil || digest(got) != "1/0/0" {
+			t.Errorf("not yet %s: got %s, %v", cause, digest(got), err)
+		}
+		if _, err := Read(strings.NewReader(report(1))); err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("got %v, want %s", err, cause)
+		}
+	}
+}

@@ -107,8 +107,6 @@ func TestReadNamesWhatIsWrong(t *testing.T) {
 		{`<?xml version="1.0" encoding="odd"?><testsuite/>`, `"odd"`},
 		{"1..2\nok 1\n", "planned 2 tests and ran 1"},
 		{"ok 1\n", "without a plan"},
-		{strings.Repeat("<testsuite>", maxXMLDepth+1), "deeper than 100"},
-		{"<testsuite><system-out><![CDATA[" + strings.Repeat("x", maxXMLTokenBytes), "over 16 MiB"},
 	} {
 		if _, err := Read(strings.NewReader(c.text)); err == nil || !strings.Contains(err.Error(), c.cause) {
 			t.Errorf("%.40q: got %v, want %q", c.text, err, c.cause)

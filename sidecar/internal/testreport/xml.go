@@ -9,7 +9,12 @@ import (
 	"strings"
 )
 
-const maxXMLDepth = 100
+const (
+	maxXMLDepth = 100
+	// An open element's attributes stay in memory, at every level.
+	maxXMLAttributes     = 100
+	maxXMLAttributeBytes = 32 << 10
+)
 
 // xmlDocument walks XML one element at a time, so that no more than a token is in memory.
 type xmlDocument struct {
@@ -19,6 +24,15 @@ type xmlDocument struct {
 }
 
 type element xml.StartElement
+
+func bounded(start xml.StartElement) element {
+	for i, attr := range start.Attr {
+		if len(attr.Value) > maxXMLAttributeBytes {
+			start.Attr[i].Value = strings.Clone(attr.Value[:maxXMLAttributeBytes])
+		}
+	}
+	return element(start)
+}
 
 func (e element) attr(name string) string {
 	for _, attr := range e.Attr {
@@ -71,9 +85,11 @@ func (d *xmlDocument) walk(text *excerpt, visit func(child element) error) error
 		case xml.StartElement:
 			if d.depth++; d.depth > maxXMLDepth {
 				return fmt.Errorf("its elements nest deeper than %d levels", maxXMLDepth)
+			} else if len(token.Attr) > maxXMLAttributes {
+				return fmt.Errorf("it has a tag with over %d attributes", maxXMLAttributes)
 			}
 			if visit != nil && d.depth == depth+1 {
-				if err := visit(element(token)); err != nil {
+				if err := visit(bounded(token)); err != nil {
 					return err
 				}
 			}
