@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,12 +18,13 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	schema "loopllm/shared-schema"
+	"loopllm/sidecar/internal/textfile"
 )
 
 // FileName is the config file, at the root of the repository.
 const FileName = ".loopllm.yml"
 
-const maxFileSize = 1 << 20
+const maxFileMiB = 1
 
 // Load reads a repository's config. It returns nil if there is no file.
 func Load(root string) (*schema.Config, error) {
@@ -50,15 +52,11 @@ func Above(dir string) bool {
 }
 
 func read(root string) ([]byte, error) {
-	path := filepath.Join(root, FileName)
-	info, err := os.Stat(path)
+	raw, err := textfile.ReadRaw(filepath.Join(root, FileName), maxFileMiB)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("cannot read %s: %w", FileName, err)
 	}
-	if !info.Mode().IsRegular() || info.Size() > maxFileSize {
-		return nil, fmt.Errorf("%s must be a regular file of at most 1 MiB", FileName)
-	}
-	return os.ReadFile(path)
+	return raw, nil
 }
 
 const header = "# The checks that PromptLoop runs. After an edit, a person must approve them again.\n"
@@ -98,14 +96,23 @@ func Normalise(checks []schema.Check) []schema.Check {
 		}
 		check.Paths = slices.Clone(check.Paths)
 		for j, pattern := range check.Paths {
-			check.Paths[j] = cleanPath(strings.TrimPrefix(pattern, "/"))
+			check.Paths[j] = cleanGlob(pattern)
 		}
 		normal[i] = check
 	}
 	return normal
 }
 
-func cleanPath(path string) string { return filepath.ToSlash(filepath.Clean(path)) }
+// cleanPath gives the same on every system, or a receipt made on Windows would not pass a gate on Linux.
+// In a path without slashes, a backslash is Windows' separator unless it escapes a bracket.
+func cleanPath(name string) string {
+	if !strings.Contains(name, "/") {
+		name = strings.NewReplacer(`\[`, `\[`, `\]`, `\]`, `\{`, `\{`, `\}`, `\}`, `\`, "/").Replace(name)
+	}
+	return path.Clean(name)
+}
+
+func cleanGlob(pattern string) string { return path.Clean(strings.TrimPrefix(cleanPath(pattern), "/")) }
 
 // DigestWithRules is Digest for the rules' levels too. Receipts carry it, so it must never change for the same config.
 func DigestWithRules(checks []schema.Check, rules map[string]schema.Severity) string {

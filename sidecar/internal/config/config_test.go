@@ -31,6 +31,9 @@ func TestFilesAsPeopleSaveThemMeanTheSame(t *testing.T) {
 		"comments": "# ours\n---\n\n" + clean + "\n# end\n---\n",
 		"case":     strings.NewReplacer("checks", "Checks", "run:", "RUN:").Replace(clean) + "    Kind: Test\n",
 		"slashes":  strings.NewReplacer("dir: api", "dir: ./api/", "[api]", "[/api/]").Replace(clean),
+		"windows":  strings.NewReplacer("dir: api", `dir: .\api\`, "[api]", `[\api\]`).Replace(clean),
+		"emptied":  clean + "policy:\n  # size: {max_files: 9}\nrules:\n",
+		"quoted":   clean + "    exclusive: 'false'\npolicy: {size: {max_files: \"9\"}}\n",
 		"block":    strings.Replace(clean, "run: ", "run: |\n      ", 1),
 		"merge":    strings.Replace(clean, "dir: api", "<<: {dir: api}", 1),
 	} {
@@ -38,6 +41,14 @@ func TestFilesAsPeopleSaveThemMeanTheSame(t *testing.T) {
 		if err != nil || config.Digest(got.Checks) != config.Digest(want.Checks) {
 			t.Errorf("%s: %+v, %v", name, got, err)
 		}
+	}
+}
+
+func TestAPathMeansTheSameOnEverySystem(t *testing.T) {
+	got := config.Normalise([]schema.Check{{Dir: `api\v1`, Paths: []string{`api\**`, `app/\[id\]/**`, `\[a\].json`, `a\*b/**`, "/"}}})[0]
+	want := []string{"api/**", `app/\[id\]/**`, `\[a\].json`, `a\*b/**`, "."}
+	if got.Dir != "api/v1" || !cmp.Equal(got.Paths, want) {
+		t.Errorf("got %q and %q", got.Dir, got.Paths)
 	}
 }
 
@@ -59,10 +70,18 @@ func TestErrorsNameTheLineAndTheCause(t *testing.T) {
 		"checks:\n- name: a\n  paths: ['!docs']":   "line 3: \"!docs\" is not a glob",
 		"checks:\n  unit: go test":                 "line 2: checks must be a list",
 		"checks:\n\t- name: a":                     "line 2: found character that cannot start any token, such as a tab",
+		"checks:\n- {name: é, run: ! grep x y}":    "line 2: run starts with !",
+		"checks:\r\n- name: a\r\n  run: !grep x":   "line 3: run starts with !",
+		"checks:\n- paths: [**/a]":                 "quote a value that starts with *",
+		"checks:\n- env: {A: [1]}":                 "line 2: A must be a single value",
+		clean + "    exclusive: ja\n":              "line 7: exclusive must be true or false",
+		"policy: {size: {max_lines: 1.000}}":       "line 1: max_lines must be a whole number",
+		clean + "# caf\xe9\n":                      "not UTF-8",
+		clean + strings.Repeat("#", 1<<20):         "larger than 1 MiB",
 		"checks:\n- &a {<<: *a}":                   "contains itself",
 	} {
 		if _, err := config.Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%q: got %v, want %s", text, err, want)
+			t.Errorf("%.200q: got %v, want %s", text, err, want)
 		}
 	}
 }

@@ -39,7 +39,7 @@ func settlePolicy(policy *schema.PullPolicy, document *yaml.Node) error {
 		return policyError(document, "size", "max_files and max_lines cannot be negative")
 	}
 	for i, pattern := range guarded.Paths {
-		guarded.Paths[i] = cleanPath(strings.TrimPrefix(pattern, "/"))
+		guarded.Paths[i] = cleanGlob(pattern)
 		if problem := globProblem(guarded.Paths[i]); problem != "" {
 			return policyError(document, "guarded_paths", problem)
 		}

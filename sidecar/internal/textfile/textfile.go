@@ -3,7 +3,10 @@
 package textfile
 
 import (
+	"errors"
+	"fmt"
 	"io"
+	"os"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -18,4 +21,27 @@ func NewReader(r io.Reader) io.Reader {
 func Decode(raw []byte) ([]byte, error) {
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
 	return text, err
+}
+
+// Read decodes a regular file of limited size. Its errors leave the path for the caller to name.
+func Read(path string, maxMiB int64) ([]byte, error) {
+	raw, err := ReadRaw(path, maxMiB)
+	if err != nil {
+		return nil, err
+	}
+	return Decode(raw)
+}
+
+// ReadRaw is Read without the decoding, for a file that is to be written back as it was.
+func ReadRaw(path string, maxMiB int64) ([]byte, error) {
+	switch info, err := os.Stat(path); {
+	case err != nil:
+		return nil, errors.Unwrap(err)
+	case !info.Mode().IsRegular():
+		return nil, errors.New("it is not a regular file")
+	case info.Size() > maxMiB<<20:
+		return nil, fmt.Errorf("it is larger than %d MiB", maxMiB)
+	}
+	raw, err := os.ReadFile(path)
+	return raw, errors.Unwrap(err)
 }
