@@ -2,13 +2,13 @@ package runner
 
 import (
 	"encoding/json"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"loopllm/sidecar/internal/testreport"
+	"loopllm/sidecar/internal/textfile"
 )
 
 // cutShort errs towards true: only a runner and a command that we understand can rule it out.
@@ -110,7 +110,7 @@ func startsRunner(program string, arguments []string) bool {
 func packageScript(dir string, arguments []string) string {
 	arguments = slices.DeleteFunc(slices.Clone(arguments), func(word string) bool { return word == "run" || word == "--silent" })
 	var manifest struct{ Scripts map[string]string }
-	content, _ := os.ReadFile(filepath.Join(dir, "package.json"))
+	content, _ := textfile.Read(filepath.Join(dir, "package.json"), maxScriptMiB)
 	if len(arguments) == 0 || len(arguments) > 1 && arguments[1] != "--" || json.Unmarshal(content, &manifest) != nil {
 		return ""
 	}
@@ -120,8 +120,8 @@ func packageScript(dir string, arguments []string) string {
 
 // makeRecipe is the recipe of a target that has one rule and no prerequisites, or "".
 func makeRecipe(dir, target string) (recipe string) {
-	content, _ := os.ReadFile(filepath.Join(dir, "Makefile"))
-	text := "\n" + string(content)
+	content, _ := textfile.Read(filepath.Join(dir, "Makefile"), maxScriptMiB)
+	text := "\n" + strings.ReplaceAll(string(content), "\r\n", "\n")
 	_, rest, found := strings.Cut(text, "\n"+target+":\n")
 	if !found || strings.Count(text, "\n"+target+":") > 1 || isFile(filepath.Join(dir, "GNUmakefile")) {
 		return ""

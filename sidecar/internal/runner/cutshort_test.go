@@ -8,7 +8,7 @@ import (
 
 func TestEndsWithItsRunner(t *testing.T) {
 	project := testkit.NewFolder(t, testkit.Files{
-		"package.json": `{"scripts": {"test": "npm run unit", "unit": "tsc && jest", "hooked": "jest", "posthooked": "eslint .", "loop": "npm run loop"}}`,
+		"package.json": "\ufeff" + `{"scripts": {"test": "npm run unit", "unit": "tsc && jest", "hooked": "jest", "posthooked": "eslint .", "loop": "npm run loop"}}`,
 		"Makefile":     "test:\n\t@go vet ./...\n\tgo test ./...\nmore:\n\tpytest\n\n\tmypy .\nafter: test\n\tpytest\n",
 	})
 	for command, want := range map[string]bool{

@@ -6,9 +6,14 @@ import "path/filepath"
 // --results-directory`. MSBuild reads them from the environment, so they
 // survive scripts and yield to the project's own.
 func prepareDotnet(l *launch) error {
+	if !l.mentions("dotnet") {
+		return nil
+	}
+	// Its console summary, and a TRX file's word that the run was aborted, are otherwise translated.
+	l.env.set("DOTNET_CLI_UI_LANGUAGE", "en")
 	// Coverage and the project's own reports would move too, and a later step would miss them.
 	usesResults := l.mentions("--collect", "--settings", "--results-directory", "TestResults", "--logger", " -l ")
-	if !l.mentions("dotnet") || usesResults || l.env.get("VSTestLogger")+l.env.get("VSTestResultsDirectory") != "" {
+	if usesResults || l.env.get("VSTestLogger")+l.env.get("VSTestResultsDirectory") != "" {
 		return nil
 	}
 	folder := filepath.Join(l.spec.Scratch, "trx")

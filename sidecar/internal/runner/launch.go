@@ -8,13 +8,16 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"loopllm/sidecar/internal/textfile"
 )
 
 //go:embed plugins/*/*.cjs plugins/*/*.py plugins/*/*.sh plugins/*/*.awk plugins/*/*.gradle
 var plugins embed.FS
 
 const (
-	onWindows = runtime.GOOS == "windows"
+	onWindows    = runtime.GOOS == "windows"
+	maxScriptMiB = 1
 	// resultsVariable names the folder that plug-ins record into, or is "off".
 	resultsVariable = "LOOPLLM_RESULTS"
 )
@@ -83,7 +86,6 @@ func isFile(path string) bool {
 
 // readScripts looks one step behind the command, which is where projects set variables.
 func readScripts(spec Spec, line *shellLine) string {
-	const maxScriptBytes = 256 << 10
 	indirections := map[string][]string{
 		"make": {"GNUmakefile", "Makefile", "makefile"}, "just": {"justfile"}, "task": {"Taskfile.yml"},
 		"npm": {"package.json"}, "pnpm": {"package.json"}, "yarn": {"package.json"}, "bun": {"package.json"},
@@ -91,9 +93,7 @@ func readScripts(spec Spec, line *shellLine) string {
 	text := spec.Command
 	for _, word := range line.words {
 		for _, name := range append(indirections[word], word) {
-			path := filepath.Join(spec.Dir, name)
-			if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() <= maxScriptBytes {
-				content, _ := os.ReadFile(path) // An unreadable script fails in the run itself.
+			if content, err := textfile.Read(filepath.Join(spec.Dir, name), maxScriptMiB); err == nil {
 				text += "\n" + string(content)
 			}
 		}

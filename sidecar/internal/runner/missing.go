@@ -31,19 +31,37 @@ var epilogues = sync.OnceValue(func() *regexp.Regexp {
 		`error: script "|help: |Caused by: |cause: |operable program|Stack backtrace:|\d+: \S+$|\d+: \S+::|at \S+$)|ELIFECYCLE|ERR_PNPM|WARN.*node_modules missing`)
 })
 
+// translatedMissing is make, a shell or env naming a program in any language, and then make reporting the code for "not found".
+var translatedMissing = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^(?:g?make(?:\[\d+\])?|\S*sh|\S*env)\pZ?:(?: [^:\n]*\d[^:\n]*:)?[^\w./:\n]+([\w./+-]+)[^\w:\n]*: .*\n` +
+		`g?make(?:\[\d+\])?\pZ?: \*\*\* .*\b127\n(?:g?make.*\n)*\z`)
+})
+
 // missingProgram reads the output's last words. A test's log may say "not
 // found" too, so once tests have run, only a runner's name is believed.
 func missingProgram(tail string, testsRan bool) string {
 	runnerNames := []string{"pytest", "jest", "vitest", "mocha", "go", "cargo", "mvn", "gradle", "dotnet", "bun"}
+	if program := lastMissing(tail); !testsRan || slices.Contains(runnerNames, path.Base(program)) {
+		return program
+	}
+	return ""
+}
+
+func lastMissing(tail string) string {
 	for _, line := range slices.Backward(strings.Split(tail, "\n")) {
 		line = strings.TrimSpace(line)
 		for _, pattern := range missingPatterns() {
-			if match := pattern.FindStringSubmatch(line); match != nil && (!testsRan || slices.Contains(runnerNames, path.Base(match[1]))) {
+			if match := pattern.FindStringSubmatch(line); match != nil {
 				return match[1]
 			}
 		}
 		if line != "" && !epilogues().MatchString(line) {
 			break
+		}
+	}
+	if strings.Contains(tail, "127\n") {
+		if match := translatedMissing().FindStringSubmatch(tail); match != nil {
+			return match[1]
 		}
 	}
 	return ""

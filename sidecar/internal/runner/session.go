@@ -63,7 +63,7 @@ type Session struct {
 	output     *lineWriter
 	console    *testreport.Console
 	recordings *recordings
-	reports    []*reportFiles
+	masked     maskedCalls
 	filtered   bool
 	// replayed lists the test tasks that a build tool skipped as up to date.
 	replayed []string
@@ -88,8 +88,9 @@ func Prepare(spec Spec, log io.Writer) (*Session, error) {
 		}
 		plan.expect(named)
 	}
+	masked := plan.watchMaskedCalls()
 	s := &Session{
-		Command: plan.line.String(), Env: plan.env, launch: plan, reports: plan.reports,
+		Command: plan.line.String(), Env: plan.env, launch: plan, masked: masked,
 		console: testreport.NewConsole(), recordings: newRecordings(plan.results),
 		filtered: plan.mentions("| tail", "|tail", "| head", "|head", "| grep", "|grep"),
 	}
@@ -132,13 +133,16 @@ func (s *Session) Finish() Evidence {
 		all.addNested(run)
 	}
 	var problem string
-	for _, files := range s.reports {
+	for _, files := range s.launch.reports {
 		if err := files.addTo(&all); err != nil && problem == "" {
 			problem = err.Error()
 		}
 	}
 	if report, source, ok := s.console.Report(); ok {
 		all.addConsole(report, strings.Split(source, ", "))
+	}
+	if all.total.Incomplete == "" && failureCount(all.total) == 0 {
+		all.total.Incomplete = s.masked.firstFailure()
 	}
 	all.total.Cached = append(all.total.Cached, s.replayed...)
 	if cached := all.total.Cached; len(cached) > 0 && problem == "" {

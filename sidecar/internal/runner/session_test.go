@@ -45,9 +45,9 @@ func TestOnlyDirectCallsAreRewritten(t *testing.T) {
 	const off = resultsVariable + "=off "
 	for command, want := range map[string]string{
 		"cd 'a b' && X=1 go test ./... 2>&1 # all": "cd 'a b' && " + off + "X=1 go test -json -count=1 ./... 2>&1 # all",
-		"(go test -C é .) || true":                 "(" + off + "go test -C é -json -count=1 .) || true",
+		"(go test -C é .) && true":                 "(" + off + "go test -C é -json -count=1 .) && true",
 		"go test ./... > out":                      "",
-		"{ go test; } | cat":                       "",
+		"{ go test; } > out":                       "",
 		"echo go test $(go test)":                  "",
 		"go test -c":                               "",
 		"go test 'unclosed":                        "",
@@ -73,4 +73,23 @@ func TestMissingRunner(t *testing.T) {
 		{name: "not the last word", command: "no-such-tool; echo done", exitsZero: true},
 		{name: "a clean-up after the tests", command: `printf '1..1\nok 1\n'; no-such-tool || true`, counts: [4]int{1}, source: "TAP", exitsZero: true},
 	})
+}
+
+// These are the words of GNU make, bash and env.
+func TestMissingRunnerInAnotherLanguage(t *testing.T) {
+	for tail, want := range map[string]string{
+		"make: pytest: Datei oder Verzeichnis nicht gefunden\nmake: *** [Makefile:2: test] Fehler 127\n": "pytest",
+		"make[1]: ./t.sh: Aucun fichier ou dossier de ce type\nmake[1]: *** [Makefile:2 : test] Erreur 127\n" +
+			"make[1]\u00a0: on quitte le répertoire «\u00a0/a\u00a0»\nmake: *** [Makefile:6 : sub] Erreur 2\n": "./t.sh",
+		"bash: ligne 1: jest\u00a0: commande introuvable\nmake: *** [Makefile:4 : b] Erreur 127\n":   "jest",
+		"bash: 行 1: jest: コマンドが見つかりません\nmake: *** [Makefile:4: b] エラー 127\n":                         "jest",
+		"env: „node“: Datei oder Verzeichnis nicht gefunden\nmake: *** [Makefile:8: e] Fehler 127\n": "node",
+		"env: `node': そのようなファイルやディレクトリはありません\nmake: *** [Makefile:8: e] エラー 127\n":                   "node",
+		"make: ./t.sh: Keine Berechtigung\nmake: *** [Makefile:2: test] Fehler 126\n":                "",
+		"make: a: nicht gefunden\nmake: *** [Makefile:2: test] Fehler 127\nmore tests\n":             "",
+	} {
+		if got := missingProgram(tail, false); got != want {
+			t.Errorf("got %q from %q", got, tail)
+		}
+	}
 }

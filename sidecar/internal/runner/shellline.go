@@ -12,6 +12,7 @@ import (
 // shellLine is a check's command, with text to insert. The rest stays as typed.
 type shellLine struct {
 	text       string
+	statements []*syntax.Stmt
 	words      []string
 	calls      []call
 	insertions []insertion
@@ -38,6 +39,7 @@ type insertion struct {
 func parseShellLine(text string) *shellLine {
 	line := &shellLine{text: text}
 	if file, err := syntax.NewParser().Parse(strings.NewReader(text), ""); err == nil {
+		line.statements = file.Stmts
 		line.addStatements(file.Stmts, true)
 	}
 	return line
