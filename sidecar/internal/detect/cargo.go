@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-
 	schema "loopllm/shared-schema"
 )
 
@@ -28,7 +26,7 @@ func findCargo(repo *repository) []component {
 	manifests := map[string]cargoManifest{}
 	for _, dir := range dirs {
 		var manifest cargoManifest
-		manifest.broken = !repo.parse(path.Join(dir, "Cargo.toml"), toml.Unmarshal, &manifest)
+		manifest.broken = !repo.parse(path.Join(dir, "Cargo.toml"), unmarshalTOML, &manifest)
 		manifests[dir] = manifest
 	}
 	crates := map[string][]string{}

@@ -164,3 +164,25 @@ func BenchmarkHundredThousandFiles(b *testing.B) {
 		}
 	}
 }
+
+func TestAManifestPastItsLimitIsNamedAndStillTested(t *testing.T) {
+	for file, c := range map[string]struct {
+		start, end string
+		size       int
+		limit      string
+	}{
+		"pom.xml":             {"<project>", "</project>", maxManifestMiB << 20, "larger than 2 MiB"},
+		"Cargo.toml":          {"#", "\n", maxKeyedKiB << 10, "larger than 256 KiB"},
+		"pnpm-workspace.yaml": {"#", "\n", maxKeyedKiB << 10, "larger than 256 KiB"},
+		"package.json":        {`{"scripts":{"test":"jest`, `"}}`, maxScriptsKiB<<10 + len(`{"scripts":}`), "scripts are larger than 64 KiB"},
+	} {
+		for past := range 2 {
+			content := files{"package.json": `{"scripts": {"test": "jest"}}`}
+			content[file] = c.start + strings.Repeat(" ", c.size+past-len(c.start+c.end)) + c.end
+			checks, notes := detectIn(testkit.NewFolder(t, content), content, "")
+			if len(checks) == 0 || strings.Contains(fmt.Sprint(notes), c.limit) != (past == 1) {
+				t.Errorf("%s, %d past: %v, %q", file, past, checks, notes)
+			}
+		}
+	}
+}

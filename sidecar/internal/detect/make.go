@@ -36,15 +36,14 @@ func findMake(repo *repository) []component {
 }
 
 func testTarget(repo *repository, dir string, rules makefile) string {
-	if _, found := rules.prerequisites["test"]; found {
+	if rules["test"] != nil {
 		return "test"
 	}
 	// Where nothing is a test, check means lint.
-	_, found := rules.prerequisites["check"]
 	mentionsTests := func(text string) bool {
 		return strings.Contains(strings.ToLower(strings.TrimPrefix(text, dir)), "test")
 	}
-	if found && (slices.ContainsFunc(repo.under(dir), mentionsTests) || slices.ContainsFunc(rules.recipe("check"), mentionsTests)) {
+	if rules["check"] != nil && (slices.ContainsFunc(repo.under(dir), mentionsTests) || slices.ContainsFunc(rules.recipe("check"), mentionsTests)) {
 		return "check"
 	}
 	return ""

@@ -1,9 +1,6 @@
 package detect
 
 import (
-	"bytes"
-	"encoding/xml"
-	"io"
 	"path"
 	"slices"
 	"strings"
@@ -53,8 +50,8 @@ func findMaven(repo *repository) []component {
 }
 
 // reachable lists start and all that the edges lead to from it.
-func reachable(edges map[string][]string, start ...string) []string {
-	all, seen := slices.Clone(start), setOf(start)
+func reachable(edges map[string][]string, start string) []string {
+	all, seen := []string{start}, map[string]bool{start: true}
 	for i := 0; i < len(all); i++ {
 		for _, next := range edges[all[i]] {
 			if !seen[next] && !within(next, "..") {
@@ -71,13 +68,4 @@ func hasJVMTests(repo *repository, dir string) bool {
 		return hasExtension(file, ".java", ".kt", ".groovy", ".scala") &&
 			!strings.Contains(file, "src/main/") && containsAny("/"+relative(dir, file), "/test/", "/tests/", "Test", "Spec")
 	})
-}
-
-// unmarshalXML accepts any declared encoding: UTF-16 is already decoded, and
-// the names that matter here survive the loss of other non-ASCII letters.
-func unmarshalXML(content []byte, into any) error {
-	decoder := xml.NewDecoder(bytes.NewReader(bytes.ToValidUTF8(content, []byte("?"))))
-	decoder.Entity = xml.HTMLEntity
-	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
-	return decoder.Decode(into)
 }

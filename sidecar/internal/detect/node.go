@@ -5,15 +5,13 @@ import (
 	"path"
 	"slices"
 	"strings"
-
-	"go.yaml.in/yaml/v3"
 )
 
-// packageJSON is loose where package managers are: people keep comments in scripts.
+// packageJSON is loose where package managers are.
 type packageJSON struct {
 	Name           string
 	PackageManager string
-	Scripts        map[string]any
+	Scripts        scripts
 	Workspaces     any
 
 	Dependencies, DevDependencies, PeerDependencies, OptionalDependencies any
@@ -87,7 +85,7 @@ func (p *nodePackage) read(repo *repository) {
 	p.members = stringsIn(globs)
 	if file := path.Join(p.dir, "pnpm-workspace.yaml"); repo.has(file) {
 		var pnpm struct{ Packages []string }
-		repo.parse(file, yaml.Unmarshal, &pnpm)
+		repo.parse(file, unmarshalYAML, &pnpm)
 		p.members = append(p.members, pnpm.Packages...)
 	}
 	p.manager = p.findManager(repo)

@@ -1,14 +1,9 @@
 package detect
 
 import (
-	"encoding/json"
 	"maps"
 	"path"
 	"strings"
-
-	"github.com/tailscale/hujson"
-
-	"loopllm/sidecar/internal/jsonlimit"
 )
 
 func (p *nodePackage) dependencies() map[string]any {
@@ -91,16 +86,4 @@ func followTSConfig(repo *repository, file string, c *component, seen map[string
 			c.requires = append(c.requires, name)
 		}
 	}
-}
-
-func unmarshalJSONC(content []byte, into any) error {
-	if err := jsonlimit.Check(content); err != nil {
-		return err
-	}
-	// A last line that is a comment needs its line end.
-	standard, err := hujson.Standardize(append(content, '\n'))
-	if err != nil {
-		return err
-	}
-	return json.Unmarshal(standard, into)
 }

@@ -57,6 +57,6 @@ func (p *nodePackage) emits(repo *repository, s step) bool {
 		name = chosen[0]
 	}
 	var config tsconfig
-	err := unmarshalJSONC([]byte(repo.text(path.Join(p.dir, name))), &config)
-	return err != nil || !config.CompilerOptions.NoEmit || s.has("-b", "--build")
+	file := path.Join(p.dir, name)
+	return !repo.has(file) || !repo.parse(file, unmarshalJSONC, &config) || !config.CompilerOptions.NoEmit || s.has("-b", "--build")
 }

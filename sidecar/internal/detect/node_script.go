@@ -1,7 +1,6 @@
 package detect
 
 import (
-	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -107,11 +106,12 @@ func (p *nodePackage) calledScripts(s step) (called, arguments []string) {
 	default:
 		return nil, nil
 	}
-	for _, name := range slices.Sorted(maps.Keys(p.manifest.Scripts)) {
+	for name := range p.manifest.Scripts {
 		if slices.ContainsFunc(operands, func(pattern string) bool { return namesScript(pattern, name) }) {
 			called = append(called, name)
 		}
 	}
+	slices.Sort(called)
 	return called, arguments
 }
 

@@ -5,8 +5,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-
-	"github.com/pelletier/go-toml/v2"
 )
 
 type pyproject struct {
@@ -69,7 +67,7 @@ func pythonProjects(repo *repository) map[string]*pythonProject {
 		}
 		project := &pythonProject{dir: dir}
 		if file := path.Join(dir, "pyproject.toml"); repo.has(file) {
-			project.broken = !repo.parse(file, toml.Unmarshal, &project.manifest)
+			project.broken = !repo.parse(file, unmarshalTOML, &project.manifest)
 		} else if dir != "." && repo.has(path.Join(dir, "__init__.py")) {
 			continue // a module that happens to be called setup or manage
 		}

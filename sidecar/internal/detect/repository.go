@@ -1,7 +1,6 @@
 package detect
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path"
@@ -13,8 +12,8 @@ import (
 )
 
 const (
-	maxFileSize = 16 << 20
-	afterSlash  = string('/' + 1) // sorts just after all that a folder holds
+	maxTextMiB = 16
+	afterSlash = string('/' + 1) // sorts just after all that a folder holds
 )
 
 // A repository is the project's files, and what has been found in them so far.
@@ -115,35 +114,8 @@ func (r *repository) nearest(dir, name string) (file string, found bool) {
 	return "", false
 }
 
-func (r *repository) read(file string) ([]byte, error) {
-	info, err := os.Stat(r.absolute(file))
-	if err != nil {
-		return nil, errors.Unwrap(err)
-	}
-	if !info.Mode().IsRegular() || info.Size() > maxFileSize {
-		return nil, errors.New("not a text file of ordinary size")
-	}
-	raw, err := os.ReadFile(r.absolute(file))
-	if err != nil {
-		return nil, errors.Unwrap(err)
-	}
-	return textfile.Decode(raw)
-}
-
 // text is a file's content with Unix line ends, or "" if it cannot be read.
 func (r *repository) text(file string) string {
-	content, _ := r.read(file)
+	content, _ := textfile.Read(r.absolute(file), maxTextMiB)
 	return strings.ReplaceAll(string(content), "\r\n", "\n")
-}
-
-// parse reads a manifest, and leaves a note if it cannot.
-func (r *repository) parse(file string, unmarshal func([]byte, any) error, into any) bool {
-	content, err := r.read(file)
-	if err == nil {
-		err = unmarshal(content, into)
-	}
-	if err != nil && !isAside(path.Dir(file)) {
-		r.note("%s could not be read: %v", file, err)
-	}
-	return err == nil
 }
