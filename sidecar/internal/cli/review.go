@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -35,7 +37,8 @@ func (a *app) reviewCommand() *cobra.Command {
 				return err
 			}
 			if args.Only = strings.Join(only, ","); bodyFile != "" {
-				if args.Body, err = a.readBody(bodyFile); err != nil {
+				args.Body = new("")
+				if *args.Body, err = a.readBody(bodyFile, preflight.MaxTextBytes); err != nil {
 					return err
 				}
 			}
@@ -71,16 +74,20 @@ func issueNumber(into *int) func(string) error {
 	}
 }
 
-func (a *app) readBody(path string) (_ *string, err error) {
+// readBody reads one byte past a limit, which the use case then refuses.
+func (a *app) readBody(path string, limit int64) (_ string, err error) {
 	file := a.stdin
 	if path != "-" {
 		if file, err = os.Open(path); err != nil {
-			return nil, fmt.Errorf("cannot read the body: %w", err)
+			return "", fmt.Errorf("cannot read the body: %w", err)
 		}
 		defer file.Close()
 	}
-	text, err := io.ReadAll(io.LimitReader(textfile.NewReader(file), preflight.MaxTextBytes+1))
-	return new(string(text)), err
+	text, err := io.ReadAll(io.LimitReader(textfile.NewReader(file), limit+1))
+	if bytes.IndexByte(text, 0) >= 0 {
+		return "", errors.New("the body has NUL bytes: it is not text, or it is UTF-16 without a byte order mark")
+	}
+	return string(text), err
 }
 
 func (s *screen) review(review schema.PullReview) {

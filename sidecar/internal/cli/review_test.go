@@ -65,3 +65,22 @@ func TestADraftListsWaivers(t *testing.T) {
 	p.verify(schema.Verified)
 	wantText(t, asJSON[schema.PullDraft](p, 0, "draft-pr").Body, "**Waivers**", "`placeholder` in `a.go`", `planned in \[path\]`)
 }
+
+func TestATextIsReadUpToItsLimit(t *testing.T) {
+	p := approvedProject(t, "tests: "+passingTAP)
+	for _, each := range []struct {
+		command, want string
+		limit         int
+	}{
+		{"review-pr --only text --body-file", "over 256 KiB", 256 << 10},
+		{"check-issue --title a --body-file", "issue is over the limit of 2 MiB", 2<<20 - len("a\n\n")},
+		{"broker repository add --repository a --repo . --policy", "over 1 MiB", 1 << 20},
+	} {
+		const start = `{"version": 2}`
+		fits := start + strings.Repeat(" ", each.limit-len(start))
+		p.outside.Write(testkit.Files{"fits": fits, "long": fits + " "})
+		p.want(0, append(strings.Fields(each.command), p.outside.Path("fits"))...)
+		_, stderr := p.want(2, append(strings.Fields(each.command), p.outside.Path("long"))...)
+		wantText(t, stderr, each.want)
+	}
+}

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"strconv"
 	"strings"
 	"time"
 
@@ -16,19 +15,21 @@ import (
 
 func (a *app) checkIssueCommand() *cobra.Command {
 	var args schema.CheckIssueArgs
+	var bodyFile string
 	cmd := &cobra.Command{
 		Use:     "check-issue (NUMBER | --title TEXT --body TEXT)",
 		Short:   "Say whether to start on an issue: go, raise or avoid",
-		Example: "  loopllm check-issue 42\n  loopllm check-issue --title \"download() gives up on a 503\" --body - < draft.md",
+		Example: "  loopllm check-issue 42\n  loopllm check-issue --title \"download() gives up on a 503\" --body-file draft.md",
 		Args:    cobra.MaximumNArgs(1),
 		PreRunE: func(_ *cobra.Command, given []string) (err error) {
-			if len(given) == 1 {
-				if args.Number, err = strconv.Atoi(strings.TrimPrefix(given[0], "#")); err != nil || args.Number < 1 {
-					return fmt.Errorf("%q is not an issue's number", given[0])
-				}
-			}
 			if args.Body == "-" {
-				args.Body, err = a.promptText([]string{"-"})
+				bodyFile = "-"
+			}
+			if len(given) == 1 {
+				err = issueNumber(&args.Number)(given[0])
+			}
+			if err == nil && bodyFile != "" {
+				args.Body, err = a.readBody(bodyFile, triage.MaxTextBytes)
 			}
 			return err
 		},
@@ -42,6 +43,8 @@ func (a *app) checkIssueCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&args.Title, "title", "", "judge a draft with this `TEXT` as its title; it does not leave this machine")
 	cmd.Flags().StringVar(&args.Body, "body", "", "the draft's body as `TEXT`, or - for stdin")
+	cmd.Flags().StringVar(&bodyFile, "body-file", "", "read the draft's body from `PATH`")
+	cmd.MarkFlagsMutuallyExclusive("body", "body-file")
 	return cmd
 }
 

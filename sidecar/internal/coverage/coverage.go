@@ -28,30 +28,37 @@ type Profile struct {
 	// ImportPaths means that each name starts with a Go module's path.
 	ImportPaths bool
 
+	// wanted holds the last segment of each path whose blocks are kept.
+	wanted map[string]bool
 	blocks int
 }
 
 const (
 	sniffBytes = 1024
 	maxBytes   = 256 << 20
-	maxBlocks  = 5_000_000
+	maxBlocks  = 1_000_000
+	// maxPieceBytes bounds a line, or a tag or text of XML.
+	maxPieceBytes = 1 << 20
 )
 
 type reader func(io.Reader, *Profile) error
 
-// Parse reads a Go, LCOV or Cobertura profile.
-func Parse(raw io.Reader) (Profile, error) {
-	limited := &io.LimitedReader{R: raw, N: maxBytes}
+// Parse reads a Go, LCOV or Cobertura profile. It keeps only what may be about some files, since a profile covers a whole project.
+func Parse(raw io.Reader, files ...string) (Profile, error) {
+	limited := &io.LimitedReader{R: raw, N: maxBytes + 1}
 	text, read := formatOf(limited)
 	if read == nil {
 		return Profile{}, errors.New("it is not a Go, LCOV or Cobertura profile")
 	}
-	profile := Profile{Files: map[string][]Block{}}
+	profile := Profile{Files: map[string][]Block{}, wanted: map[string]bool{}}
+	for _, file := range files {
+		profile.wanted[path.Base(file)] = true
+	}
 	err := read(text, &profile)
 	if limited.N == 0 {
 		err = fmt.Errorf("it is over %d MiB", maxBytes>>20)
 	} else if profile.blocks > maxBlocks {
-		err = errors.New("it has over 5,000,000 lines or blocks")
+		err = errors.New("it has over 1,000,000 lines or blocks for the changed files")
 	}
 	return profile, err
 }
@@ -72,11 +79,13 @@ func formatOf(raw io.Reader) (io.Reader, reader) {
 }
 
 func (p *Profile) add(name string, block Block) {
-	if p.blocks++; p.blocks > maxBlocks {
+	if !p.wanted[strings.TrimSpace(name[strings.LastIndexAny(name, `/\`)+1:])] {
 		return
 	}
-	name = slashed(name)
-	p.Files[name] = append(p.Files[name], block)
+	if p.blocks++; p.blocks <= maxBlocks {
+		name = slashed(name)
+		p.Files[name] = append(p.Files[name], block)
+	}
 }
 
 func slashed(name string) string {
@@ -86,7 +95,7 @@ func slashed(name string) string {
 // eachLine stops at the first line that read does not understand.
 func eachLine(text io.Reader, read func(line string) bool) error {
 	lines := bufio.NewScanner(text)
-	lines.Buffer(nil, 1<<20)
+	lines.Buffer(nil, maxPieceBytes)
 	for number := 1; lines.Scan(); number++ {
 		if line := strings.TrimSpace(lines.Text()); line != "" && !read(line) {
 			return fmt.Errorf("line %d is damaged", number)

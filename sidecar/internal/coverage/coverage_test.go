@@ -2,6 +2,7 @@ package coverage_test
 
 import (
 	"fmt"
+	"io"
 	"maps"
 	"math/rand/v2"
 	"os"
@@ -51,7 +52,7 @@ func TestEveryFormatGivesTheSameLinesHoweverItIsSaved(t *testing.T) {
 		for _, text := range write(counts) {
 			wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.Replace(text, "utf-8", "utf-16", 1))
 			for _, saved := range []string{text, "\uFEFF" + strings.ReplaceAll(text, "\n", "\r\n"), strings.ReplaceAll(text, "\n", "\n\n"), wide} {
-				profile, err := coverage.Parse(strings.NewReader(saved))
+				profile, err := coverage.Parse(strings.NewReader(saved), "a.go", "é.go", "b.go")
 				if err != nil || len(profile.Files) != len(counts) {
 					t.Fatalf("%v, %v from\n%s", profile, err, text)
 				}
@@ -70,7 +71,7 @@ func TestAProfileCutShortClaimsNoMoreThanTheWhole(t *testing.T) {
 	for range 300 {
 		counts := randomCounts(random)
 		for _, text := range write(counts) {
-			profile, err := coverage.Parse(strings.NewReader(text[:random.IntN(len(text))]))
+			profile, err := coverage.Parse(strings.NewReader(text[:random.IntN(len(text))]), "a.go", "é.go", "b.go")
 			for file, blocks := range profile.Files {
 				for line, ran := range coverage.Ran(blocks, 1000) {
 					if err == nil && ran && counts[file][line] == 0 {
@@ -103,7 +104,7 @@ func TestNamesAreMappedToTheRepository(t *testing.T) {
 		{cobertura(folder.Path("py/pkg")), "coverage.xml", "", "py/pkg/x.py", "x.py"},
 		{cobertura("pkg"), "py/coverage.xml", "py", "py/pkg/x.py", "pkg/x.py"},
 	} {
-		profile, err := coverage.Parse(strings.NewReader(each.text))
+		profile, err := coverage.Parse(strings.NewReader(each.text), each.file)
 		written := schema.CoverageProfile{Path: each.profile, Dir: each.dir}
 		if err != nil || profile.Of(folder.Dir, written, each.file) == nil || profile.Of(folder.Dir, written, each.namesake) != nil {
 			t.Errorf("%q should speak of %s and not of %s (%v)", each.text, each.file, each.namesake, err)
@@ -128,5 +129,30 @@ func TestOnlyWhatARunWritesIsListed(t *testing.T) {
 	}
 	if _, err := coverage.Load(folder.Dir, listed[0]); err == nil {
 		t.Error("a rewritten profile was read")
+	}
+}
+
+func TestLimits(t *testing.T) {
+	lines := strings.Repeat("DA:1,1\n", 1_000_000)
+	if profile, err := coverage.Parse(strings.NewReader("SF:a\n"+lines+"SF:unchanged\nDA:1,1\n"), "a"); err != nil || len(profile.Files) != 1 {
+		t.Errorf("got %d files, %v", len(profile.Files), err)
+	}
+	note := "#" + strings.Repeat("x", 1<<19) + "\n"
+	huge := []io.Reader{strings.NewReader("TN:\n")}
+	for range 512 {
+		huge = append(huge, strings.NewReader(note))
+	}
+	for _, each := range []struct {
+		text io.Reader
+		want string
+	}{
+		{strings.NewReader("SF:a\nDA:1,1\n" + lines), "1,000,000 lines"},
+		{io.MultiReader(huge...), "256 MiB"},
+		{strings.NewReader("<coverage>" + strings.Repeat("<a>", 101)), "100 levels"},
+		{strings.NewReader("<coverage>" + note + note + note + "</coverage>"), "1 MiB"},
+	} {
+		if _, err := coverage.Parse(each.text, "a"); err == nil || !strings.Contains(err.Error(), each.want) {
+			t.Errorf("got %v, want an error with %q", err, each.want)
+		}
 	}
 }

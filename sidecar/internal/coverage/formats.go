@@ -1,8 +1,6 @@
 package coverage
 
 import (
-	"encoding/xml"
-	"errors"
 	"io"
 	"strings"
 )
@@ -44,36 +42,4 @@ func readLCOV(text io.Reader, profile *Profile) error {
 		}
 		return true
 	})
-}
-
-// readCobertura takes a class's own lines, which its methods only repeat.
-func readCobertura(text io.Reader, profile *Profile) error {
-	var report struct {
-		Sources []string `xml:"sources>source"`
-		Classes []struct {
-			Name  string `xml:"filename,attr"`
-			Lines []struct {
-				Number string `xml:"number,attr"`
-				Hits   string `xml:"hits,attr"`
-			} `xml:"lines>line"`
-		} `xml:"packages>package>classes>class"`
-	}
-	decoder := xml.NewDecoder(text)
-	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
-	if err := decoder.Decode(&report); err != nil {
-		return err
-	}
-	for _, source := range report.Sources {
-		profile.Sources = append(profile.Sources, slashed(source))
-	}
-	for _, class := range report.Classes {
-		for _, line := range class.Lines {
-			block, sound := oneLine(line.Number, line.Hits)
-			if !sound {
-				return errors.New("a line has no number or no hits")
-			}
-			profile.add(class.Name, block)
-		}
-	}
-	return nil
 }

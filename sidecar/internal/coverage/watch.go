@@ -38,7 +38,7 @@ func Watch(root string, check schema.Check) func() []schema.CoverageProfile {
 }
 
 // Load reads a profile that Watch listed, unless something has touched it since.
-func Load(root string, written schema.CoverageProfile) (Profile, error) {
+func Load(root string, written schema.CoverageProfile, files ...string) (Profile, error) {
 	file := from(root, written.Path)
 	opened, err := os.Open(file)
 	if err != nil || stamp(file) != written.Stamp {
@@ -46,7 +46,7 @@ func Load(root string, written schema.CoverageProfile) (Profile, error) {
 		return Profile{}, errors.New("it was changed or removed after the check wrote it")
 	}
 	defer opened.Close()
-	return Parse(opened)
+	return Parse(opened, files...)
 }
 
 // candidates stamps the files in the tools' usual places, and those that the check names.

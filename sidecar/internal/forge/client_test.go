@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io/fs"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -271,4 +272,21 @@ func TestASignInPageIsNoOutage(t *testing.T) {
 	f.wantError("sign-in")
 	f.Close()
 	f.wantError("cannot be reached")
+}
+
+func TestAPagePastItsLimitsIsNotRead(t *testing.T) {
+	var body atomic.Value
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, body.Load()) }))
+	defer server.Close()
+	t.Setenv("GITHUB_API_URL", server.URL)
+	t.Setenv("GH_REPO", "a/b")
+	padded := func(size int) string { return "[" + strings.Repeat(" ", size-2) + "]" }
+	items := func(count int) string { return "[{}" + strings.Repeat(",{}", count-1) + "]" }
+	for text, fits := range map[string]bool{padded(maxResponseBytes): true, padded(maxResponseBytes + 1): false, items(maxPageItems): true, items(maxPageItems + 1): false} {
+		body.Store(text)
+		_, err := testkit.Must(Open(t.Context(), nil, t.TempDir())).OpenIssues(t.Context())
+		if fits != (err == nil) || !fits && !strings.Contains(err.Error(), "too large") {
+			t.Errorf("%d bytes: got %v", len(text), err)
+		}
+	}
 }

@@ -1,8 +1,10 @@
 package forge
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"strings"
@@ -16,6 +18,8 @@ import (
 const (
 	maxPages         = 10
 	maxResponseBytes = 16 << 20
+	// maxPageItems is ten times what is asked for. Each costs memory, however short it is.
+	maxPageItems = 1000
 )
 
 // get gives the forge's answer, or during an outage the last one that this token was given.
@@ -107,13 +111,24 @@ func list[P, T any](ctx context.Context, c *Client, what, url string, items func
 			c.note(fmt.Sprintf("Only the first %d %s were read: %s.", len(all), what, why))
 			break
 		}
-		page, err := get[P](ctx, c, url)
+		got, err := get[P](ctx, c, url)
 		if err != nil {
 			return nil, err
 		}
-		all, url = append(all, items(page.Value)...), page.Next
+		all, url = append(all, items(got.Value)...), got.Next
 	}
 	return all, nil
 }
 
-func whole[T any](page []T) []T { return page }
+// page is a JSON array that is counted before it is decoded.
+type page[T any] []T
+
+func (p *page[T]) UnmarshalJSON(text []byte) error {
+	var counted []struct{}
+	if err := json.Unmarshal(text, &counted); err != nil || len(counted) > maxPageItems {
+		return cmp.Or(err, errors.New("too many items"))
+	}
+	return json.Unmarshal(text, (*[]T)(p))
+}
+
+func whole[T any](items page[T]) []T { return items }

@@ -32,7 +32,7 @@ func (c *Client) OpenPulls(ctx context.Context) ([]Pull, error) {
 
 // MergedPulls lists those that were merged among the 50 closed pull requests last updated.
 func (c *Client) MergedPulls(ctx context.Context) ([]Pull, error) {
-	closed, err := get[[]Pull](ctx, c, c.path("pulls?state=closed&sort=updated&direction=desc&per_page=50"))
+	closed, err := get[page[Pull]](ctx, c, c.path("pulls?state=closed&sort=updated&direction=desc&per_page=50"))
 	return slices.DeleteFunc(closed.Value, func(each Pull) bool { return each.MergedAt.IsZero() }), err
 }
 
@@ -72,7 +72,7 @@ type checkRun struct {
 }
 
 type checkRuns struct {
-	Runs []checkRun `json:"check_runs"`
+	Runs page[checkRun] `json:"check_runs"`
 }
 
 type commitStatus struct {
@@ -81,7 +81,7 @@ type commitStatus struct {
 }
 
 type commitStatuses struct {
-	Statuses []commitStatus `json:"statuses"`
+	Statuses page[commitStatus] `json:"statuses"`
 }
 
 // Checks reads both kinds, each of which the forge gives in its latest state. With an error, it has the other kind.

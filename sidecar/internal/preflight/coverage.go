@@ -20,15 +20,19 @@ type measurement struct {
 	patch    schema.PatchCoverage
 }
 
-func measure(root string, verdict *schema.Verdict) *measurement {
+func measure(root string, verdict *schema.Verdict, changed []*changeset.File) *measurement {
 	m := &measurement{root: root}
 	if verdict == nil {
 		m.problem = "The checks have not run on this tree."
 		return m
 	}
+	paths := make([]string, len(changed))
+	for i, f := range changed {
+		paths[i] = f.Path
+	}
 	for _, result := range verdict.Checks {
 		for _, written := range result.Profiles {
-			if profile, err := coverage.Load(root, written); err != nil {
+			if profile, err := coverage.Load(root, written, paths...); err != nil {
 				m.problem = fmt.Sprintf("%s cannot be used: %v.", written.Path, err)
 			} else {
 				m.written, m.profiles = append(m.written, written), append(m.profiles, profile)

@@ -27,7 +27,7 @@ func (d *draft) evidence() string {
 	if tally := d.verdict.RedGreen; tally != nil {
 		ran = append(ran, fmt.Sprintf("New tests that fail on the base's code: %d of %d", tally.FailedOnBase, tally.NewTests))
 	}
-	measured := measure(d.ws.Root, d.verdict)
+	measured := measure(d.ws.Root, d.verdict, d.changed)
 	for _, f := range d.changed {
 		if len(tested.LogicLines(f)) > 0 {
 			measured.of(f)

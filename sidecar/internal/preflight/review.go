@@ -74,7 +74,7 @@ func validate(issue int, texts ...string) error {
 	case len(all) > MaxTextBytes:
 		return fmt.Errorf("the title, body and commit messages are over %d KiB together", MaxTextBytes>>10)
 	case strings.ContainsRune(all, 0):
-		return errors.New("the text has NUL bytes: it is not text, or it is UTF-16 without a byte order mark")
+		return errors.New("the text has NUL bytes")
 	}
 	return nil
 }

@@ -33,7 +33,7 @@ func testEvidence(ctx context.Context, r *review) (schema.ReviewSection, error) 
 		return tested.Existing(paths), err
 	})
 	verdict, _ := r.verdict() // without one there is less evidence, and its own section says why
-	measured := measure(r.ws.Root, verdict)
+	measured := measure(r.ws.Root, verdict, code)
 	evidence := &schema.TestEvidence{}
 	var found findings
 	for _, f := range code {

@@ -14,6 +14,9 @@ import (
 	"loopllm/sidecar/internal/workspace"
 )
 
+// MaxTextBytes bounds a draft, with an empty line between its title and its body.
+const MaxTextBytes = prompt.MaxBytes
+
 const reasonsShown = 12
 
 // CheckIssue judges a filed issue by its number, or a draft by its text.
@@ -23,8 +26,8 @@ func CheckIssue(ctx context.Context, ws *workspace.Workspace, args schema.CheckI
 		return checked, errors.New("an issue's number is 1 or more")
 	case hasText == (args.Number > 0):
 		return checked, errors.New("give either an issue's number, or a title and a body")
-	case len(args.Title)+len(args.Body) >= prompt.MaxBytes:
-		return checked, fmt.Errorf("the issue is over the limit of %d MiB", prompt.MaxBytes>>20)
+	case len(args.Title+"\n\n"+args.Body) > MaxTextBytes:
+		return checked, fmt.Errorf("the issue is over the limit of %d MiB", MaxTextBytes>>20)
 	case hasText:
 		checked, err = checkDraft(ctx, ws, forge.Item{Title: args.Title, Body: args.Body})
 	default:
