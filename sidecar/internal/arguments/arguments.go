@@ -11,6 +11,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	schema "loopllm/shared-schema"
+	"loopllm/sidecar/internal/jsonlimit"
 )
 
 // Decoder returns a function that holds arguments against their wire type's schema,
@@ -28,11 +29,17 @@ func Decoder[In any]() func(json.RawMessage) (In, error) {
 		if err != nil {
 			return args, err
 		}
+		if err := jsonlimit.Check(raw); err != nil {
+			return args, err
+		}
 		fields := map[string]any{}
 		if len(raw) > 0 {
 			if err := json.Unmarshal(raw, &fields); err != nil {
 				return args, errors.New("they must be a JSON object")
 			}
+		}
+		if longestList(fields) > maxItems {
+			return args, errors.New("a list has over 10,000 items")
 		}
 		dropNulls(fields)
 		if err := validator.Validate(fields); err != nil {
@@ -43,6 +50,17 @@ func Decoder[In any]() func(json.RawMessage) (In, error) {
 		err = json.Unmarshal(raw, &args)
 		return args, err
 	}
+}
+
+// maxItems is more than any tool takes. An item of two bytes can cost several hundred once it is decoded.
+const maxItems = 10_000
+
+func longestList(fields map[string]any) (longest int) {
+	for _, field := range fields {
+		list, _ := field.([]any)
+		longest = max(longest, len(list))
+	}
+	return longest
 }
 
 // dropNulls is for models and Python programs, which send null for an option that they mean to leave out.

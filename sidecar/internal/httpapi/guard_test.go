@@ -110,5 +110,8 @@ func TestLimits(t *testing.T) {
 	}
 	const body = `{"prompt": "a", "output": "b"}`
 	call[schema.Scored](c, 200, "POST /score", strings.NewReader(body+strings.Repeat(" ", 4<<20-len(body))))
+	for tasks, cause := range map[int]string{10_000: "at most 5000 nodes", 10_001: "over 10,000 items", 500_001: "over 1,000,000 values"} {
+		c.refuses(422, "POST /plan/register", object{"goal": "g", "tasks": make([]struct{}, tasks)}, cause)
+	}
 	c.refuses(422, "POST /score", object{"prompt": "a", "output": strings.Repeat("b", 1<<20+1)}, "over 1 MiB")
 }
