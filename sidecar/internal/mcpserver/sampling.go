@@ -46,7 +46,7 @@ func (h hostModel) Complete(ctx context.Context, prompt llm.Prompt) (llm.Reply, 
 	if err != nil {
 		return llm.Reply{}, err
 	}
-	reply := llm.Reply{Model: sample.Model}
+	reply := llm.Reply{Model: sample.Model, CutOff: sample.StopReason == "maxTokens"}
 	for _, content := range sample.Content {
 		if text, ok := content.(*mcp.TextContent); ok {
 			reply.Text += text.Text
