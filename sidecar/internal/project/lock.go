@@ -38,12 +38,7 @@ func (p Project) TryLock(name string) *flock.Flock {
 }
 
 // Locked reports whether any process has a name.
-func (p Project) Locked(name string) bool {
-	probe := flock.New(p.lockFile(name), flock.SetFlag(os.O_RDONLY))
-	defer probe.Close()
-	free, err := probe.TryRLock()
-	return err == nil && !free
-}
+func (p Project) Locked(name string) bool { return !IsGone(p.lockFile(name)) }
 
 // ForgetLock removes the file of a name that nobody will take again.
 func (p Project) ForgetLock(name string) { os.Remove(p.lockFile(name)) }
