@@ -52,6 +52,9 @@ func (h hostModel) Complete(ctx context.Context, prompt llm.Prompt) (llm.Reply, 
 			reply.Text += text.Text
 		}
 	}
+	if len(reply.Text) > llm.MaxReplyBytes {
+		return llm.Reply{}, errors.New("the host's model gave a reply of over 1 MiB")
+	}
 	return reply, nil
 }
 
