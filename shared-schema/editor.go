@@ -21,6 +21,7 @@ type RootArgs struct {
 type TouchArgs struct {
 	Root    string   `json:"root"`
 	Unsaved []string `json:"unsaved" jsonschema:"The absolute path of each file that has unsaved edits."`
+	Folders []string `json:"folders,omitempty" jsonschema:"The absolute path of each folder that may be new."`
 }
 
 // Light is what the status bar shows.
@@ -46,6 +47,7 @@ type Board struct {
 	Approved   bool   `json:"approved"`
 	// ChecksChanged means that .loopllm.yml waits for a person's approval.
 	ChecksChanged bool        `json:"checks_changed"`
+	NoChecks      bool        `json:"no_checks" jsonschema:"None is listed or detected, so there is nothing to approve."`
 	Problem       string      `json:"problem,omitempty" jsonschema:"Why the rest may be missing."`
 	Light         Light       `json:"light"`
 	Summary       string      `json:"summary"`
@@ -54,10 +56,9 @@ type Board struct {
 	VerdictAt     string      `json:"verdict_at,omitempty"`
 	Review        *TreeReview `json:"review,omitempty" jsonschema:"The newest review through the broker, fresh or stale. An open veto of this tree comes first."`
 	// Acceptable lists the ids of the verdict's findings that a person can accept.
-	Acceptable  []string      `json:"acceptable"`
-	Unconsulted bool          `json:"unconsulted" jsonschema:"Show the banner."`
-	Consulted   *Consultation `json:"consulted,omitempty"`
-	Pause       *Pause        `json:"pause,omitempty"`
+	Acceptable  []string `json:"acceptable"`
+	Unconsulted bool     `json:"unconsulted" jsonschema:"Show the banner."`
+	Pause       *Pause   `json:"pause,omitempty"`
 	// CriticModel is the editor's model that the user picked as the critic.
 	CriticModel string     `json:"critic_model,omitempty"`
 	Loops       []LoopCard `json:"loops" jsonschema:"The most recently active first."`
@@ -78,7 +79,6 @@ type LoopCard struct {
 	Threshold  float64    `json:"threshold"`
 	Budget     int        `json:"budget"`
 	StopReason StopReason `json:"stop_reason,omitempty"`
-	StartedAt  string     `json:"started_at"`
 	UpdatedAt  string     `json:"updated_at"`
 }
 
@@ -120,11 +120,11 @@ type RatePromptArgs struct {
 	Rating   int   `json:"rating"`
 }
 
-// AcceptArgs asks to waive a finding.
+// AcceptArgs asks to waive findings.
 type AcceptArgs struct {
-	Root   string `json:"root"`
-	ID     string `json:"id"`
-	Reason string `json:"reason"`
+	Root   string   `json:"root"`
+	IDs    []string `json:"ids"`
+	Reason string   `json:"reason"`
 }
 
 // BaseFileArgs asks for a file as it was before a verdict's change.
@@ -134,15 +134,9 @@ type BaseFileArgs struct {
 	Path string `json:"path"`
 }
 
-// Text is a document.
+// Text is a document or a message.
 type Text struct {
 	Text string `json:"text"`
-}
-
-// Exported says where receipts were written.
-type Exported struct {
-	Path    string `json:"path"`
-	Message string `json:"message"`
 }
 
 // Dashboard is a project's history in figures.

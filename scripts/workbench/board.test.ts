@@ -1,6 +1,7 @@
 // The board, while a separate mcp-server process plays the agent.
 import { existsSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import { beforeAll, describe, expect, test } from "vitest";
 import { pageCount, sample } from "../demo/sample.ts";
 import { connect } from "../support/agent.ts";
@@ -153,9 +154,7 @@ describe.skipIf(missing)("one project", () => {
     await finding.getByRole("button", { name: /Show fixes|Quick Fix/i }).click();
     await window.page.getByRole("menuitem", { name: "Accept this finding with a reason" }).hover();
     await window.page.keyboard.press("Enter");
-    await window.page.getByPlaceholder("Why is this change right?").fill("A lone item joins the last page");
-    await window.page.keyboard.press("Enter");
-    await window.answer("Accept");
+    await window.giveReason("A lone item joins the last page", "Accept");
     await window.status("Verified");
     await finding.waitFor({ state: "detached" });
     await monitor.getByText(/Accepted by .*A lone item joins the last page/).first().waitFor();
@@ -185,15 +184,21 @@ describe.skipIf(missing)("one project", () => {
     await dashboard.getByText(markup).waitFor();
   });
 
-  test("the sidecar watches its store, and not the tree", async () => {
-    const [pid] = running(workbench.server.pid, "rpc");
-    const before = inotifyWatches(pid);
-    expect(before).toBeGreaterThan(0);
+  test("the sidecar watches its store, and of the tree only new folders, to which VS Code may be deaf", async () => {
+    const watches = () => inotifyWatches(running(workbench.server.pid, "rpc")[0]);
+    const before = watches();
     expect(before).toBeLessThan(5);
-    repository.write(Object.fromEntries(Array.from({ length: 50 }, (_, n) => [`many/${n}/file.txt`, "text"])));
+    repository.write({ "ignored.log/a/b/file.txt": "text", "new/a/b/file.txt": "text" });
+    await expect.poll(watches).toBe(before + 3);
+    await killSidecar();
+    await expect.poll(watches).toBe(before + 3);
+    await agent.call("loopllm_verify", {});
+    await window.status("Verified");
+    await delay(2000); // for the look that follows a run, which would see the edit too
+    repository.write({ "new/a/b/file.txt": "edited" });
     await window.status("Stale");
-    expect(inotifyWatches(pid)).toBe(before);
-    rmSync(join(repository.path, "many"), { recursive: true });
+    rmSync(join(repository.path, "new"), { recursive: true });
+    await agent.call("loopllm_verify", {});
     await window.status("Verified");
   });
 
@@ -211,9 +216,8 @@ describe.skipIf(missing)("one project", () => {
   test("a path that leaves the project is not opened", async () => {
     workbench.scratch.home.write({ "private.txt": "private" });
     symlinkSync(workbench.scratch.home.path, join(repository.path, "link.log"));
-    await window.page.evaluate("document.activeElement.blur(), focus()");
     for (const [key, path] of Object.entries(outside)) {
-      await window.page.keyboard.press(key);
+      await window.shortcut(key);
       await window.toasts.getByText(`${path} leads outside the project`).waitFor();
     }
   });

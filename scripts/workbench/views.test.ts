@@ -78,9 +78,7 @@ describe.skipIf(missing)("views", () => {
       await card("Done", /^Passed\s*Notes.*Passed on its text/).waitFor();
       await card("Ready", "Ship it").click();
       await button("Skip").click();
-      await window.page.getByPlaceholder("Why can the plan go on").fill("Not this week");
-      await window.page.keyboard.press("Enter");
-      await window.answer("Skip");
+      await window.giveReason("Not this week", "Skip");
       await monitor.getByText("A person skipped it: Not this week").waitFor();
       await agent.call("loopllm_dag_merge", { run_id });
       await button(/Merged, unverified · 2 of 3 passed · 1 skipped/).waitFor();
@@ -124,9 +122,7 @@ describe.skipIf(missing)("views", () => {
     await window.page.locator('[id="status.editor.selection"]').getByText("Ln 2,").waitFor();
 
     await review.getByRole("button", { name: "Overrule" }).click();
-    await window.page.getByPlaceholder("Why is this change right?").fill("No caller passes zero");
-    await window.page.keyboard.press("Enter");
-    await window.answer("Accept");
+    await window.giveReason("No caller passes zero", "Accept");
     await review.getByText("Do not ship · overruled").waitFor();
     await window.status("Verified");
     repository.write(pageCount("round"));
@@ -140,6 +136,23 @@ describe.skipIf(missing)("views", () => {
     await window.command("PromptLoop: Verify Now");
     await window.status("Failed");
     expect(repository.git("diff")).toContain("// Unsaved.");
+  });
+
+  test("tests that are red on the base are accepted together, and are then no longer drawn as failures", async () => {
+    const monitor = await window.monitor();
+    repository.write(pageCount("floor"));
+    repository.commit();
+    repository.git("switch", "--quiet", "--create", "work");
+    repository.write({ "NOTES.md": "Unrelated.\n" });
+    await agent.call("loopllm_verify", {});
+    const tree = monitor.getByRole("region", { name: "Working tree" });
+    await tree.getByRole("button", { name: "Accept several" }).click();
+    await window.page.locator(".quick-input-widget").getByRole("checkbox", { name: "Toggle all" }).click();
+    await window.pickOK();
+    await window.giveReason("Someone else is on it", "Accept");
+    await window.status("Verified");
+    await tree.getByRole("button", { name: /npm\s*1 passed · 2 known failures/ }).waitFor();
+    expect(await tree.locator(".failed").count()).toBe(0);
   });
 
   describe("the gauge", () => {

@@ -5,13 +5,33 @@ import type { ViewId } from "../../vscode-extension/shared/messages.ts";
 import type { Scratch } from "../support/scratch.ts";
 import { chromiumPath } from "./server.ts";
 
-const patienceMs = 30_000;
+/** On a busy machine, a start or a reload alone takes half of this. */
+const patienceMs = 60_000;
+const starts = 3;
 
 export async function startBrowser(scratch: Scratch): Promise<Browser> {
   const args = ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
   const browser = await chromium.launch({ executablePath: chromiumPath, args, env: scratch.home.env });
   scratch.beforeRemoval(() => browser.close());
   return browser;
+}
+
+/**
+ * In a browser, VS Code now and then starts before it can read a workspace file, and shows no folder.
+ * That is all that the suite tries again, and nothing of the extension's has a part in it.
+ */
+async function startWorkbench(page: Page, url: string, path?: string): Promise<void> {
+  const query = path ? `${path.endsWith(".code-workspace") ? "workspace" : "folder"}=${encodeURIComponent(path)}` : "ew=true";
+  const folders = page.locator(".explorer-folders-view");
+  const noFolder = page.getByText(/You have not yet (added|opened) a folder/);
+  for (let start = 1; start <= starts; start++) {
+    await page.goto(`${url}?${query}`);
+    if (!path) return;
+    await folders.or(noFolder).first().waitFor();
+    if (await folders.isVisible()) return;
+    console.warn(`VS Code showed no folder on start ${start} of ${starts}.`);
+  }
+  throw new Error(`VS Code cannot open ${path}`);
 }
 
 export class Window {
@@ -21,7 +41,7 @@ export class Window {
   static async open(browser: Browser, url: string, path?: string, deviceScaleFactor = 1): Promise<Window> {
     const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, locale: "en-US", deviceScaleFactor });
     page.setDefaultTimeout(patienceMs);
-    await page.goto(`${url}?${path ? `${path.endsWith(".code-workspace") ? "workspace" : "folder"}=${encodeURIComponent(path)}` : "ew=true"}`);
+    await startWorkbench(page, url, path);
     const window = new Window(page);
     await window.activityIcon.waitFor();
     return window;
@@ -57,15 +77,32 @@ export class Window {
   }
 
   async quickOpen(typed: string, label = typed): Promise<void> {
-    // A key that goes to a webview reaches the workbench late, or never.
-    await this.page.evaluate("document.activeElement.blur(), focus()");
-    await this.page.keyboard.press("F1");
+    await this.shortcut("F1");
     await this.page.locator(".quick-input-widget input[type=text]").fill(typed);
     await this.pick(label);
   }
 
+  /** A key that goes to a webview reaches the workbench late, or never. */
+  async shortcut(key: string): Promise<void> {
+    await this.page.evaluate("document.activeElement.blur(), focus()");
+    await this.page.keyboard.press(key);
+  }
+
+  /** Gives the reason that an act asks for, and confirms it. */
+  async giveReason(reason: string, action: string): Promise<void> {
+    const box = this.page.getByPlaceholder(/^Why /);
+    await box.fill(reason);
+    await box.press("Enter");
+    await this.answer(action);
+  }
+
   async pick(label: string): Promise<void> {
     await this.page.locator(".quick-input-list .monaco-list-row").filter({ hasText: label }).first().click();
+  }
+
+  /** Ends a pick of many. */
+  async pickOK(): Promise<void> {
+    await this.page.locator(".quick-input-widget").getByRole("button", { name: "OK", exact: true }).click();
   }
 
   async answer(button: string): Promise<void> {

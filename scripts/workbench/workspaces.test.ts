@@ -69,6 +69,23 @@ describe.skipIf(missing)("trusted windows", () => {
     await monitor.getByRole("alert").getByText(/not\.db/).waitFor();
     workbench.server.setMachine({});
     await monitor.getByText("Approve this project's checks").waitFor();
+  });
+
+  test("a project with no test command is helped to list one, and told why a runner may be missing", async () => {
+    await monitor.getByRole("button", { name: "Review checks" }).click();
+    await window.toasts.getByRole("button", { name: "Write .loopllm.yml" }).click();
+    await window.editor.getByText(/make\stest/).click();
+    await window.page.keyboard.press("Control+End");
+    await window.page.keyboard.press("ArrowUp");
+    await window.page.keyboard.press("End");
+    await window.page.keyboard.press("Shift+Home");
+    await window.page.keyboard.insertText("run: no-such-runner");
+    await window.command("PromptLoop: Verify Now");
+    await window.dialog.getByText("no-such-runner").waitFor();
+    await window.answer("Approve");
+    await window.answer("Cancel");
+    await window.status("Unverified");
+    await monitor.getByText("Checks keep the PATH").waitFor();
     await window.page.close();
   });
 
@@ -84,13 +101,6 @@ describe.skipIf(missing)("trusted windows", () => {
       folders = [{ path: api.path }, { path: join(api.path, "docs") }, { path: "linked", name: "$(bug) web" }];
       home.write({ "all.code-workspace": JSON.stringify({ folders }) });
       window = await workbench.open(join(home.path, "all.code-workspace"));
-      // In a browser, VS Code now and then starts before it can read the workspace file, and shows no folder.
-      const noFolder = window.page.getByText("You have not yet added a folder");
-      for (let reloads = 0; reloads < 3; reloads++) {
-        await window.statusItem.or(noFolder).first().waitFor();
-        if (!(await noFolder.isVisible())) break;
-        await window.page.reload();
-      }
       await window.status("No verdict (api)");
       monitor = await window.monitor();
       await monitor.getByText("2 projects").waitFor();
@@ -155,7 +165,7 @@ describe.skipIf(missing)("trusted windows", () => {
       expect(await window.page.locator(".tabs-container").innerText()).not.toContain("VS Code");
       await window.editor.getByRole("button", { name: "Set Up My Agent", exact: true }).click();
       await window.page.locator(".quick-input-list").getByText("Cursor").waitFor();
-      await window.page.locator(".quick-input-widget").getByRole("button", { name: "OK", exact: true }).click();
+      await window.pickOK();
       await window.toasts.getByText(/Set up .*Cursor/).waitFor();
       const { command } = JSON.parse(readFileSync(join(scratch.home.path, ".cursor", "mcp.json"), "utf8")).mcpServers.loopllm;
       expect(command).toContain(join(scratch.home.path, ".loopllm"));

@@ -7,7 +7,7 @@ func editor() area {
 		open: []any{
 			schema.InitializeArgs{}, schema.OpenArgs{}, schema.RootArgs{}, schema.TouchArgs{}, schema.Board{},
 			schema.LoopArgs{}, schema.LoopDetail{}, schema.AcceptArgs{}, schema.BaseFileArgs{}, schema.Text{},
-			schema.Exported{}, schema.Dashboard{}, schema.SearchArgs{}, schema.Hosts{}, schema.InstallArgs{},
+			schema.Dashboard{}, schema.SearchArgs{}, schema.Hosts{}, schema.InstallArgs{},
 			schema.PauseArgs{}, schema.CriticArgs{}, schema.Question{}, schema.Answer{}, schema.CompletionArgs{},
 			schema.Done{}, schema.Setbacks{}, schema.DraftPromptArgs{}, schema.RatePromptArgs{},
 		},

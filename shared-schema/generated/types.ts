@@ -2,7 +2,7 @@
 
 export interface AcceptArgs {
   root: string;
-  id: string;
+  ids: string[];
   reason: string;
 }
 
@@ -90,6 +90,8 @@ export interface Board {
   repository: boolean;
   approved: boolean;
   checks_changed: boolean;
+  /** None is listed or detected, so there is nothing to approve. */
+  no_checks: boolean;
   /** Why the rest may be missing. */
   problem?: string;
   light: "none" | "running" | "stale" | "verified" | "failed" | "needs_review" | "unverified";
@@ -103,7 +105,6 @@ export interface Board {
   acceptable: string[];
   /** Show the banner. */
   unconsulted: boolean;
-  consulted?: Consultation;
   pause?: Pause;
   critic_model?: string;
   /** The most recently active first. */
@@ -721,13 +722,6 @@ export interface ConfigReport {
   checks: Check[];
   rules?: Record<string, "off" | "advisory" | "review" | "fail">;
   notes?: string[];
-}
-
-export interface Consultation {
-  host: string;
-  /** A tool's name, or prompt hook, or stop hook. */
-  via: string;
-  at: string;
 }
 
 export interface CoverageProfile {
@@ -1404,7 +1398,6 @@ export interface LoopCard {
   threshold: number;
   budget: number;
   stop_reason?: "goal_reached" | "plateau" | "low_return" | "budget" | "step_cap" | "wall_time" | "tokens" | "repetition" | "gave_up" | "ended";
-  started_at: string;
   updated_at: string;
 }
 
@@ -2722,6 +2715,8 @@ export interface TouchArgs {
   root: string;
   /** The absolute path of each file that has unsaved edits. */
   unsaved: string[];
+  /** The absolute path of each folder that may be new. */
+  folders?: string[];
 }
 
 export interface TreeReview {
@@ -2910,7 +2905,7 @@ export interface Requests {
   "hooks/pause": { params: PauseArgs; result: HookState };
   "file/base": { params: BaseFileArgs; result: Text };
   "audit/report": { params: RootArgs; result: Text };
-  "audit/export": { params: RootArgs; result: Exported };
+  "audit/export": { params: RootArgs; result: Text };
   "dashboard/get": { params: RootArgs; result: Dashboard };
   "episodes/search": { params: SearchArgs; result: Recalled };
   "prompt/score": { params: DraftPromptArgs; result: PromptScore };

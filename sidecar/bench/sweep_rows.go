@@ -191,7 +191,7 @@ func editorRows() []sweepRow {
 		{do: `editor plan/retry` + node, want: `"state":"ready"`, beside: empty, each: failedNode()},
 		{do: `editor plan/skip` + node, want: `"state":"skipped"`, beside: empty, each: failedNode()},
 		{do: `editor checks/approve`, want: `"approved":true`, beside: empty, each: steps(changeCheck), undo: steps(restoreCheck, "editor checks/approve")},
-		{do: `editor finding/accept {"id":"$id","reason":"agreed"}`, want: `"reason":"agreed"`, beside: empty, given: steps(changeCheck, "loopllm verify"), undo: steps(restoreCheck)},
+		{do: `editor finding/accept {"ids":["$id"],"reason":"agreed"}`, want: `"reason":"agreed"`, beside: empty, given: steps(changeCheck, "loopllm verify"), undo: steps(restoreCheck)},
 		{do: `editor hooks/pause {"paused":true}`, want: `"paused":true`, beside: empty, each: steps("editor hooks/pause"), undo: steps("editor hooks/pause")},
 		{do: `editor file/base {"base":"$base","path":"` + sourcePath(1) + `"}`, want: `of file 000001`, beside: floor{"git show", "git show main:" + sourcePath(1), `000001`}, given: steps("loopllm status")},
 		{do: `editor audit/report`, want: `Note step 4`, beside: log},

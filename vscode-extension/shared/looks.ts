@@ -18,6 +18,10 @@ export function isFresh(board: Board): boolean {
   return board.light === board.verdict?.status;
 }
 
+export function ruleTitle(rule: string): string {
+  return rule.charAt(0).toUpperCase() + rule.slice(1).replaceAll("_", " ");
+}
+
 export function percent(share: number): string {
   return `${Math.round(share * 100)}%`;
 }

@@ -2,12 +2,15 @@
 import * as vscode from "vscode";
 import type { Commands } from "../shared/messages.ts";
 import { messageOf, plain } from "../shared/text.ts";
+import { acceptFinding } from "./actions/accept.ts";
 import { exportAudit } from "./actions/audit.ts";
+import { approveChecks } from "./actions/checks.ts";
 import { openCheckLog, openDiff, openFile } from "./actions/open.ts";
 import { retryNode, skipNode } from "./actions/plan.ts";
+import { switchProject } from "./actions/project.ts";
 import { scoreSelection } from "./actions/prompt.ts";
-import { approveChecks, chooseCritic, pauseHooks, setUpAgent } from "./actions/setup.ts";
-import { acceptFinding, switchProject, verify } from "./actions/verdict.ts";
+import { chooseCritic, pauseHooks, setUpAgent } from "./actions/setup.ts";
+import { verify } from "./actions/verify.ts";
 import type { Services } from "./services.ts";
 import { wasDeclined } from "./sidecar/connection.ts";
 

@@ -1,3 +1,4 @@
+import { lstat } from "node:fs/promises";
 import * as vscode from "vscode";
 import type { Projects } from "./projects.ts";
 import type { Sidecar } from "./sidecar/sidecar.ts";
@@ -7,26 +8,33 @@ const gatherMs = 100;
 
 /** Tells the sidecar when a project's files may have changed. What that means is for the sidecar to say. */
 export function reportTouches(sidecar: Sidecar, projects: Projects): vscode.Disposable {
-  let touched: vscode.Uri[] | "all" = [];
+  const touched = new Map<string, vscode.Uri>();
+  let everywhere = false;
   let timer: NodeJS.Timeout | undefined;
+  /** The sidecar watches these, and a restarted one must be told again. */
+  const newFolders = new Map<string, vscode.Uri>();
 
-  function send(): void {
-    const uris = touched;
-    touched = [];
+  async function send(): Promise<void> {
+    const [uris, all] = [[...touched.values()], everywhere];
+    touched.clear();
+    everywhere = false;
     timer = undefined;
+    const folders = await foldersAmong(uris);
+    for (const uri of uris) newFolders.delete(uri.fsPath);
+    for (const uri of folders) newFolders.set(uri.fsPath, uri);
     const unsaved = unsavedFiles().map(({ fsPath }) => fsPath);
     for (const project of projects.all) {
-      if (uris !== "all" && !uris.some((uri) => project.pathOf(uri))) continue;
-      sidecar.touch({ root: project.root, unsaved });
+      if (!all && !uris.some((uri) => project.pathOf(uri))) continue;
+      sidecar.touch({ root: project.root, unsaved, folders: folders.flatMap((uri) => project.pathOf(uri) ?? []) });
     }
   }
 
   // The timer is never put back, so a stream of writes cannot hold a touch up.
   function touch(uri?: vscode.Uri): void {
-    if (!uri) touched = "all";
-    else if (uri.scheme !== "file") return;
-    else if (touched !== "all") touched.push(uri);
-    timer ??= setTimeout(send, gatherMs);
+    if (!uri) everywhere = true;
+    else if (uri.scheme === "file") touched.set(uri.fsPath, uri);
+    else return;
+    timer ??= setTimeout(() => void send(), gatherMs);
   }
 
   const touchDocument = ({ uri }: { uri: vscode.Uri }): void => {
@@ -66,6 +74,7 @@ export function reportTouches(sidecar: Sidecar, projects: Projects): vscode.Disp
     }),
     projects.onOpen(() => {
       touch();
+      for (const uri of newFolders.values()) touch(uri);
     }),
     {
       dispose() {
@@ -74,4 +83,10 @@ export function reportTouches(sidecar: Sidecar, projects: Projects): vscode.Disp
       },
     },
   );
+}
+
+/** Changes count too: VS Code reports a folder that is removed and made again as changed. */
+async function foldersAmong(uris: vscode.Uri[]): Promise<vscode.Uri[]> {
+  const stats = await Promise.all(uris.map(({ fsPath }) => lstat(fsPath).catch(() => undefined)));
+  return uris.filter((_, index) => stats[index]?.isDirectory());
 }

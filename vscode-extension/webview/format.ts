@@ -49,3 +49,7 @@ export function when(timestamp: string): string {
 export function dotted(...parts: (string | false | 0 | undefined)[]): string {
   return parts.filter(Boolean).join(" · ");
 }
+
+export function place(path = "", line = 0): string {
+  return `${path.split("/").at(-1) ?? ""}${path && line > 0 ? `:${line}` : ""}`;
+}

@@ -19,7 +19,11 @@ import (
 // Person answers a question in the editor.
 type Person func(context.Context, schema.Question) (bool, error)
 
-const inEditor = "editor"
+const (
+	inEditor = "editor"
+	// findingsQuoted is as many as fit in a dialog.
+	findingsQuoted = 3
+)
 
 // Verify runs the approved checks.
 func (w *Window) Verify(ctx context.Context, args schema.RootArgs) (schema.Verdict, error) {
@@ -87,23 +91,36 @@ func describe(proposal setup.Proposal) string {
 	return strings.TrimSpace(strings.Join(lines, "\n"))
 }
 
-// Accept waives a finding if the person agrees, and then judges the tree again in the background.
+// Accept waives findings if the person agrees, and then judges the tree again in the background.
 func (w *Window) Accept(ctx context.Context, args schema.AcceptArgs, ask Person) (schema.Accepted, error) {
 	p, ws, err := w.project(args.Root)
 	if err != nil || ws.Repo == nil {
 		return schema.Accepted{}, cmp.Or(err, errors.New("only a git repository has findings"))
 	}
 	accepted, err := setup.Accept(ctx, ws, setup.Acceptance{
-		IDs: []string{args.ID}, Reason: args.Reason, How: inEditor,
-		Ask: func(findings []schema.Finding) (bool, error) {
-			detail := plain.Inline(findings[0].Message) + "\n\nYour name and reason go into each receipt that relies on this: " + plain.Inline(args.Reason)
-			return ask(ctx, schema.Question{Message: "Accept this finding?", Detail: detail, Action: "Accept"})
-		},
+		IDs: args.IDs, Reason: args.Reason, How: inEditor,
+		Ask: func(findings []schema.Finding) (bool, error) { return ask(ctx, acceptQuestion(findings, args.Reason)) },
 	})
 	if err == nil && p.refresh().Approved {
 		p.workers.Go(func() { _, _ = w.verify(p.ctx, ws, verify.Request{Reuse: true}) }) // if it fails, the board stays stale
 	}
 	return accepted, err
+}
+
+func acceptQuestion(findings []schema.Finding, reason string) schema.Question {
+	question := schema.Question{Message: "Accept this finding?", Action: "Accept"}
+	if len(findings) != 1 {
+		question.Message = fmt.Sprintf("Accept these %d findings?", len(findings))
+	}
+	var paragraphs []string
+	for _, finding := range findings[:min(len(findings), findingsQuoted)] {
+		paragraphs = append(paragraphs, plain.Inline(finding.Message))
+	}
+	if more := len(findings) - findingsQuoted; more > 0 {
+		paragraphs = append(paragraphs, fmt.Sprintf("And %d more.", more))
+	}
+	question.Detail = strings.Join(append(paragraphs, "Your name and reason go into each receipt that relies on this: "+plain.Inline(reason)), "\n\n")
+	return question
 }
 
 // Pause switches the hooks off if the person agrees, or back on.

@@ -3,17 +3,13 @@
 package board
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"sync"
-	"time"
 
 	schema "loopllm/shared-schema"
-	"loopllm/sidecar/internal/store"
 	"loopllm/sidecar/internal/workspace"
 )
 
@@ -25,27 +21,6 @@ type Window struct {
 
 	mu       sync.Mutex
 	projects map[string]*project
-}
-
-// project follows one working tree and its store.
-type project struct {
-	window *Window
-	// opened is where the tree stood when the window opened.
-	opened  store.Moment
-	touched chan struct{}
-	ctx     context.Context
-	cancel  context.CancelFunc
-	workers sync.WaitGroup
-
-	mu       sync.Mutex
-	ws       *workspace.Workspace
-	unwatch  context.CancelFunc
-	unsaved  []string
-	sight    sight
-	board    schema.Board
-	reminder *time.Timer
-	// deaf says why changes of the store go unheard.
-	deaf error
 }
 
 // Open returns a folder's board, and follows it until Close.
@@ -95,16 +70,11 @@ func (w *Window) CloseAll() {
 	clear(w.projects)
 }
 
-func (p *project) close() {
-	p.cancel()
-	p.workers.Wait()
-}
-
 // Touch has a project's tree looked at again.
 func (w *Window) Touch(args schema.TouchArgs) {
 	if p, _, err := w.project(args.Root); err == nil {
 		p.mu.Lock()
-		p.unsaved = args.Unsaved
+		p.unsaved, p.newFolders = args.Unsaved, append(p.newFolders, args.Folders...)
 		p.mu.Unlock()
 		p.touch()
 	}
@@ -129,24 +99,4 @@ func (w *Window) repository(root string) (*workspace.Workspace, error) {
 		return nil, err
 	}
 	return ws, ws.NeedRepo()
-}
-
-// watch follows a workspace's store and the approvals, in place of any earlier one's.
-func (p *project) watch(ws *workspace.Workspace) {
-	ctx, cancel := context.WithCancel(p.ctx)
-	p.mu.Lock()
-	if p.unwatch != nil {
-		p.unwatch()
-	}
-	p.unwatch, p.deaf = cancel, nil
-	p.mu.Unlock()
-	p.workers.Go(func() {
-		approvals := ws.Home.Approvals()
-		if err := cmp.Or(os.MkdirAll(approvals, 0o700), ws.Store.Watch(ctx, func() { p.refresh() }, approvals)); err != nil && ctx.Err() == nil {
-			p.mu.Lock()
-			p.deaf = fmt.Errorf("cannot follow the store: %w", err)
-			p.mu.Unlock()
-			p.refresh()
-		}
-	})
 }

@@ -93,13 +93,12 @@ func (w *Window) Audit(ctx context.Context, args schema.RootArgs) (schema.Text, 
 	return schema.Text{Text: audit.Markdown(report)}, err
 }
 
-// Export saves the branch's receipts where the gate looks for them.
-func (w *Window) Export(ctx context.Context, args schema.RootArgs) (schema.Exported, error) {
+// Export saves the branch's receipts where the gate looks for them, and says what it wrote.
+func (w *Window) Export(ctx context.Context, args schema.RootArgs) (schema.Text, error) {
 	ws, err := w.repository(args.Root)
 	if err != nil {
-		return schema.Exported{}, err
+		return schema.Text{}, err
 	}
-	path := filepath.Join(ws.Root, git.AuditFile)
-	report, err := audit.Run(ctx, ws, audit.Request{Limit: audit.DefaultLimit, Export: path})
-	return schema.Exported{Path: path, Message: strings.Join(report.Notes, " ")}, err
+	report, err := audit.Run(ctx, ws, audit.Request{Limit: audit.DefaultLimit, Export: filepath.Join(ws.Root, git.AuditFile)})
+	return schema.Text{Text: strings.Join(report.Notes, " ")}, err
 }

@@ -15,7 +15,7 @@ const (
 	goalShown  = 300
 )
 
-func cards(ctx context.Context, ws *workspace.Workspace) ([]schema.LoopCard, error) {
+func loopCards(ctx context.Context, ws *workspace.Workspace) ([]schema.LoopCard, error) {
 	recent, err := ws.Store.RecentLoops(ctx, ws.Root, loopsShown)
 	if err != nil {
 		return []schema.LoopCard{}, err
@@ -23,18 +23,18 @@ func cards(ctx context.Context, ws *workspace.Workspace) ([]schema.LoopCard, err
 	vetoes, err := ws.Store.Vetoes(ctx)
 	list := make([]schema.LoopCard, len(recent))
 	for i, each := range recent {
-		list[i] = card(each.Loop, each.UpdatedAt, vetoes)
+		list[i] = loopCard(each.Loop, each.UpdatedAt, vetoes)
 		list[i].Goal = plain.Clip(each.Loop.Goal, goalShown)
 	}
 	return list, err
 }
 
-func card(loop store.Loop, updatedAt string, vetoes store.Vetoes) schema.LoopCard {
+func loopCard(loop store.Loop, updatedAt string, vetoes store.Vetoes) schema.LoopCard {
 	card := schema.LoopCard{
 		ID: loop.ID, Goal: loop.Goal, TaskType: loop.TaskType, Host: loop.Host, Open: loop.End == nil, Status: schema.Unverified,
-		Scores: []float64{}, Threshold: loop.Threshold, Budget: loop.Budget, StopReason: loop.StopReason, StartedAt: store.Timestamp(loop.StartedAt),
+		Scores: []float64{}, Threshold: loop.Threshold, Budget: loop.Budget, StopReason: loop.StopReason,
+		UpdatedAt: cmp.Or(updatedAt, store.Timestamp(loop.StartedAt)),
 	}
-	card.UpdatedAt = cmp.Or(updatedAt, card.StartedAt)
 	var tree string
 	for _, step := range loop.Steps {
 		card.Scores, card.Status, tree = append(card.Scores, step.Score), step.Status, step.Tree
@@ -65,10 +65,10 @@ func (w *Window) Loop(ctx context.Context, args schema.LoopArgs) (schema.LoopDet
 	if len(steps) > 0 {
 		updatedAt = steps[len(steps)-1].At
 	}
-	return schema.LoopDetail{Loop: card(loop, updatedAt, vetoes), Steps: shown(steps)}, err
+	return schema.LoopDetail{Loop: loopCard(loop, updatedAt, vetoes), Steps: loopSteps(steps)}, err
 }
 
-func shown(steps []store.Step) []schema.LoopStep {
+func loopSteps(steps []store.Step) []schema.LoopStep {
 	list := make([]schema.LoopStep, len(steps))
 	for i, step := range steps {
 		list[i] = schema.LoopStep{Claim: step.Output, Note: step.Note, At: step.At, Result: step.Result}

@@ -33,7 +33,7 @@ func (w *Window) Setbacks(ctx context.Context, args schema.PlanNodeArgs) (schema
 		return schema.Setbacks{}, err
 	}
 	steps, err := found.Setbacks(ctx, args.Node, setbacksShown)
-	return schema.Setbacks{Steps: shown(steps)}, err
+	return schema.Setbacks{Steps: loopSteps(steps)}, err
 }
 
 // RetryNode gives a failed node its attempts again, if the person agrees.

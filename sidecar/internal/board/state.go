@@ -40,6 +40,9 @@ func (p *project) refresh() schema.Board {
 	}
 	if err = cmp.Or(workspace.Explain(cmp.Or(err, p.sight.problem)), p.deaf); err != nil {
 		board.Problem = err.Error()
+		if board.Light == schema.LightVerified {
+			board.Light, board.Summary = schema.LightStale, "The last verdict (verified) may be stale."
+		}
 	}
 	if p.reminder != nil {
 		p.reminder.Stop()
@@ -59,7 +62,7 @@ func (p *project) refresh() schema.Board {
 }
 
 func (p *project) readActivity(ctx context.Context, board *schema.Board) (err error) {
-	if board.Loops, err = cards(ctx, p.ws); err != nil {
+	if board.Loops, err = loopCards(ctx, p.ws); err != nil {
 		return err
 	}
 	if board.Plans, err = plan.Cards(ctx, p.ws, plansShown); err != nil {
@@ -72,10 +75,7 @@ func (p *project) readActivity(ctx context.Context, board *schema.Board) (err er
 		return err
 	}
 	consultations, err := p.ws.Store.Consultations(ctx, p.ws.Root)
-	if len(consultations) > 0 {
-		board.Consulted = &consultations[0]
-	}
-	board.Unconsulted = p.sight.edited && (board.Consulted == nil || board.Consulted.At < store.Timestamp(p.opened.At))
+	board.Unconsulted = p.sight.edited && (len(consultations) == 0 || consultations[0].At < store.Timestamp(p.opened.At))
 	// A verdict reports settings that cannot be read.
 	if critic, _ := llm.LoadSettings(string(p.ws.Home), "", ""); critic.Provider == llm.ProviderEditor {
 		board.CriticModel = critic.Model
@@ -96,25 +96,46 @@ func (p *project) readVerdict(ctx context.Context, board *schema.Board) error {
 	if approval, err := p.ws.Home.Approval(p.ws.Repo.CommonDir); err == nil && p.sight.problem == nil && !reflect.DeepEqual(approval, policy.Approval) {
 		p.touch()
 	}
-	board.Approved, board.ChecksChanged = status.Approved, policy.FileChanged()
-	board.Running, board.Verdict, board.VerdictAt, board.Summary = status.Running, status.Verdict, status.VerdictAt, status.Summary
+	board.Approved, board.ChecksChanged, board.NoChecks = status.Approved, policy.FileChanged(), p.sight.problem == nil && len(policy.Checks) == 0
+	board.Running, board.Verdict, board.VerdictAt, board.Review = status.Running, status.Verdict, status.VerdictAt, status.Review
+	if board.Light, board.Summary, err = p.light(ctx, status); err != nil {
+		return err
+	}
+	return p.readAcceptable(ctx, board)
+}
+
+// light is the status, with the sentence that explains it.
+func (p *project) light(ctx context.Context, status schema.StatusReport) (schema.Light, string, error) {
 	switch {
 	case status.Running != nil:
-		board.Light, board.Summary = schema.LightRunning, "PromptLoop is "+status.Running.Doing+"."
+		return schema.LightRunning, "PromptLoop is " + status.Running.Doing + ".", nil
 	case status.Stale:
-		board.Light = schema.LightStale
-	case status.Fresh && len(p.sight.unsaved) > 0:
-		board.Light, board.Summary = schema.LightStale, fmt.Sprintf("The last verdict (%s) is stale: %s has unsaved edits.", status.Status, p.sight.unsaved[0])
-	case status.Fresh:
-		board.Light, board.Summary = schema.Light(status.Status), status.Verdict.Summary
+		return schema.LightStale, status.Summary, nil
+	case !status.Fresh:
+		return schema.LightNone, status.Summary, nil
+	case len(p.sight.unsaved) > 0:
+		return schema.LightStale, fmt.Sprintf("The last verdict (%s) is stale: %s has unsaved edits.", status.Status, p.sight.unsaved[0]), nil
+	case status.Status == schema.Verified:
+		// Under --since HEAD, a weakened test that was committed passes.
+		if last, err := p.ws.Store.RecentVerdicts(ctx, p.ws.Root, 1); len(last) == 0 || last[0].ChosenBase {
+			return schema.LightStale, "The last verdict (verified) was against a base that its caller chose, and may not cover the whole branch.", err
+		}
 	}
-	for _, finding := range cmp.Or(status.Verdict, &schema.Verdict{}).Findings {
-		if finding.Accepted == nil && setup.CanAccept(finding) {
+	return schema.Light(status.Status), status.Verdict.Summary, nil
+}
+
+// readAcceptable shows a finding as accepted at once, since the next verdict may take minutes.
+func (p *project) readAcceptable(ctx context.Context, board *schema.Board) error {
+	waivers, err := p.ws.Store.Waivers(ctx)
+	findings := cmp.Or(board.Verdict, &schema.Verdict{}).Findings
+	for i, finding := range findings {
+		findings[i].Accepted = cmp.Or(finding.Accepted, waivers[finding.ID])
+		if findings[i].Accepted == nil && setup.CanAccept(finding) {
 			board.Acceptable = append(board.Acceptable, finding.ID)
 		}
 	}
-	if board.Review = status.Review; board.Review != nil && verify.IsOpenVeto(*board.Review) && !slices.Contains(board.Acceptable, board.Review.VetoID) {
-		board.Acceptable = append(board.Acceptable, board.Review.VetoID)
+	if review := board.Review; review != nil && verify.IsOpenVeto(*review) && !slices.Contains(board.Acceptable, review.VetoID) {
+		board.Acceptable = append(board.Acceptable, review.VetoID)
 	}
-	return nil
+	return err
 }

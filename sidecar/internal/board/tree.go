@@ -2,15 +2,10 @@ package board
 
 import (
 	"context"
-	"os"
-	"path"
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"loopllm/sidecar/internal/config"
-	"loopllm/sidecar/internal/git"
 	"loopllm/sidecar/internal/store"
 	"loopllm/sidecar/internal/verify"
 	"loopllm/sidecar/internal/workspace"
@@ -29,13 +24,6 @@ type sight struct {
 	problem  error
 }
 
-func (p *project) touch() {
-	select {
-	case p.touched <- struct{}{}:
-	default:
-	}
-}
-
 // followTree rests for twice as long as each look took, so that a busy build cannot keep git running.
 func (p *project) followTree() {
 	for {
@@ -46,6 +34,7 @@ func (p *project) followTree() {
 		}
 		began := time.Now()
 		p.relocate()
+		p.watchNewFolders()
 		p.look()
 		p.refresh()
 		select {
@@ -114,36 +103,4 @@ func (s *sight) take(ctx context.Context, ws *workspace.Workspace, opened *store
 // showsWork leaves out the config, which the editor itself writes.
 func showsWork(files []string) bool {
 	return slices.ContainsFunc(files, func(name string) bool { return name != config.FileName })
-}
-
-// counted picks, from the editor's files, those that a snapshot would hold.
-func counted(ctx context.Context, ws *workspace.Workspace, files []string) []string {
-	var own, inSubmodules []string
-	for _, file := range files {
-		folder, err := filepath.EvalSymlinks(filepath.Dir(file))
-		name := workspace.Inside(ws.Root, filepath.Join(folder, filepath.Base(file)))
-		switch {
-		case err != nil || name == "" || name == git.AuditFile || slices.Contains(strings.Split(name, "/"), ".git"):
-		case !inOtherRepository(ws.Root, name):
-			own = append(own, name)
-		default:
-			// Git refuses a path in a submodule, whose files count, and not one in a nested repository, whose files do not.
-			if _, refused := ws.Repo.WithoutIgnored(ctx, []string{name}); refused != nil {
-				inSubmodules = append(inSubmodules, name)
-			}
-		}
-	}
-	if kept, err := ws.Repo.WithoutIgnored(ctx, own); err == nil {
-		own = kept
-	}
-	return append(own, inSubmodules...)
-}
-
-func inOtherRepository(root, name string) bool {
-	for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
-		if _, err := os.Lstat(filepath.Join(root, folder, ".git")); err == nil {
-			return true
-		}
-	}
-	return false
 }

@@ -3,116 +3,20 @@
 package cli_test
 
 import (
-	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
-	"io"
 	"os"
 	"os/exec"
+	"runtime"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 	"testing"
+	"time"
 
 	"go.lsp.dev/jsonrpc2"
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/testkit"
 )
-
-// window is an editor with one project open.
-type window struct {
-	project
-	conn    jsonrpc2.Conn
-	sidecar *exec.Cmd
-	stdin   io.Closer
-	root    schema.RootArgs
-
-	saysYes  atomic.Bool
-	question atomic.Pointer[schema.Question]
-	mu       sync.Mutex
-	board    schema.Board
-}
-
-func (p project) openWindow(session string) *window {
-	p.t.Helper()
-	w := &window{project: p, sidecar: p.command("rpc"), root: schema.RootArgs{Root: p.Dir}}
-	stdin := testkit.Must(w.sidecar.StdinPipe())
-	w.stdin, w.conn = stdin, jsonrpc2.NewConn(jsonrpc2.NewHeaderStream(struct {
-		io.Reader
-		io.WriteCloser
-	}{testkit.Must(w.sidecar.StdoutPipe()), stdin}))
-	testkit.Must(0, w.sidecar.Start())
-	p.t.Cleanup(func() { stdin.Close(); _ = w.sidecar.Wait() })
-	w.conn.Go(context.Background(), w.answer)
-	w.show(ask[schema.Board](w, "project/open", schema.OpenArgs{Folder: p.Dir, Session: session}))
-	return w
-}
-
-func (w *window) answer(_ context.Context, request *jsonrpc2.Request) (any, error) {
-	switch request.Method() {
-	case "project/changed":
-		var board schema.Board
-		testkit.Must(0, json.Unmarshal(request.Params(), &board))
-		w.show(board)
-	case "person/confirm":
-		var question schema.Question
-		testkit.Must(0, json.Unmarshal(request.Params(), &question))
-		w.question.CompareAndSwap(nil, &question)
-		return schema.Answer{Yes: w.saysYes.Load()}, nil
-	case "model/complete":
-		return schema.Text{Text: `{"score": 0.1, "passed": false, "deficiencies": ["It does nothing."], "feedback": "No."}`}, nil
-	}
-	return nil, nil
-}
-
-func (w *window) show(board schema.Board) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if board.Revision > w.board.Revision {
-		w.board = board
-	}
-}
-
-func (w *window) try(method string, params, result any) error {
-	_, err := w.conn.Call(w.t.Context(), method, params, result)
-	return err
-}
-
-func ask[T any](w *window, method string, params any) (result T) {
-	w.t.Helper()
-	if err := w.try(method, params, &result); err != nil {
-		w.t.Fatalf("%s: %v", method, err)
-	}
-	return result
-}
-
-func (w *window) touch(unsaved ...string) {
-	testkit.Must(0, w.conn.Notify(w.t.Context(), "project/touch", schema.TouchArgs{Root: w.Dir, Unsaved: unsaved}))
-}
-
-func (w *window) await(what string, holds func(schema.Board) bool) (board schema.Board) {
-	w.t.Helper()
-	testkit.Eventually(w.t, what, func() bool {
-		w.mu.Lock()
-		defer w.mu.Unlock()
-		board = w.board
-		return holds(board)
-	})
-	return board
-}
-
-func (w *window) awaitLight(light schema.Light) schema.Board {
-	w.t.Helper()
-	return w.await(string(light), func(board schema.Board) bool { return board.Light == light })
-}
-
-func (w *window) awaitBanner(shown bool) {
-	w.t.Helper()
-	w.await(fmt.Sprint("banner ", shown), func(board schema.Board) bool { return board.Unconsulted == shown })
-}
 
 func TestTheBoardFollowsOtherProcesses(t *testing.T) {
 	p := switchedProject(t)
@@ -203,11 +107,11 @@ func TestAPersonsActsAreConfirmedInTheEditor(t *testing.T) {
 	ask[schema.Verdict](w, "verify/run", w.root)
 	board := w.awaitLight(schema.LightNeedsReview)
 	wantText(t, ask[schema.Text](w, "file/base", schema.BaseFileArgs{Root: p.Dir, Base: base, Path: "calc_test.go"}).Text, "!= 50")
-	ask[schema.Accepted](w, "finding/accept", schema.AcceptArgs{Root: p.Dir, ID: board.Acceptable[0], Reason: "it was wrong"})
+	ask[schema.Accepted](w, "finding/accept", schema.AcceptArgs{Root: p.Dir, IDs: board.Acceptable, Reason: "it was wrong"})
 	w.awaitLight(schema.LightVerified)
 	p.Commit("accepted")
 	wantText(t, ask[schema.Text](w, "audit/report", w.root).Text, "it was wrong")
-	wantText(t, ask[schema.Exported](w, "audit/export", w.root).Message+p.Read(".loopllm/audit.json"), "Wrote", "payload")
+	wantText(t, ask[schema.Text](w, "audit/export", w.root).Text+p.Read(".loopllm/audit.json"), "Wrote", "payload")
 }
 
 func TestAKilledRunStopsShowingAndAClosedWindowKillsItsOwn(t *testing.T) {
@@ -299,6 +203,61 @@ func TestAnUnsavedEditIsStaleIfItsFileCounts(t *testing.T) {
 	ask[schema.Done](w, "project/close", w.root)
 	if first := ask[schema.Board](w, "project/open", schema.OpenArgs{Folder: p.Dir, Unsaved: []string{p.Path("main.go")}}); first.Light != schema.LightStale {
 		t.Fatalf("the first board is %s", first.Light)
+	}
+}
+
+func TestAChosenBaseDoesNotTurnTheBoardGreen(t *testing.T) {
+	p := switchedProject(t)
+	w := p.openWindow("")
+	testkit.Must(0, p.command("verify", "--since", "HEAD").Run())
+	board := w.await("a verdict", func(board schema.Board) bool { return board.Verdict != nil && board.Running == nil })
+	if board.Light != schema.LightStale {
+		t.Fatalf("the board is %s", board.Light)
+	}
+	ask[schema.Verdict](w, "verify/run", w.root)
+	w.awaitLight(schema.LightVerified)
+}
+
+func TestAnEditInANewFolderNeedsNoWordFromTheEditor(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("the editor's own watcher hears it here")
+	}
+	p := switchedProject(t)
+	w := p.openWindow("")
+	goesStale := func(file string) {
+		t.Helper()
+		ask[schema.Verdict](w, "verify/run", w.root)
+		w.awaitLight(schema.LightVerified)
+		time.Sleep(500 * time.Millisecond) // for the look that follows a run, which would see the edit too
+		p.Write(testkit.Files{file: "edited"})
+		w.awaitLight(schema.LightStale)
+	}
+	testkit.Must(0, os.MkdirAll(p.Path("new/a/empty"), 0o755))
+	testkit.Must(0, w.conn.Notify(t.Context(), "project/touch", schema.TouchArgs{Root: p.Dir, Folders: []string{p.Path("new")}}))
+	goesStale("new/a/empty/file")
+
+	testkit.Must(0, os.Rename(p.Path("new/a"), p.Path("new/b")))
+	p.Write(testkit.Files{"new/b/empty/c/d/file": "new"})
+	goesStale("new/b/empty/c/d/file")
+}
+
+func TestFindingsAreAcceptedTogetherAndShowSoBeforeTheNextVerdict(t *testing.T) {
+	p := newProject(t, testkit.Files{"go.mod": "module calc\n", "calc.go": wrongAdd, "log_test.go": logHelper})
+	twoTests := addTest + "\n" + strings.Replace(addTest, "TestAdd", "TestAddAgain", 1)
+	p.Write(testFile(twoTests))
+	p.Commit("base")
+	w := p.openWindow("")
+	w.saysYes.Store(true)
+	p.Write(testFile(strings.ReplaceAll(twoTests, "!= 50", "!= -10")))
+	// With no approval, the editor makes no next verdict.
+	_ = p.command("verify").Run()
+	board := w.awaitLight(schema.LightNeedsReview)
+	ask[schema.Accepted](w, "finding/accept", schema.AcceptArgs{Root: p.Dir, IDs: board.Acceptable, Reason: "both were wrong"})
+	question := w.question.Load()
+	wantText(t, question.Message+question.Detail, "these 2 findings", "TestAddAgain")
+	board = w.awaitLight(schema.LightStale)
+	if len(board.Acceptable) > 0 || slices.ContainsFunc(board.Verdict.Findings, func(each schema.Finding) bool { return each.Accepted == nil }) {
+		t.Fatalf("%v can still be accepted, of %+v", board.Acceptable, board.Verdict.Findings)
 	}
 }
 

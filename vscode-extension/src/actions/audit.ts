@@ -12,7 +12,7 @@ export async function exportAudit({ sidecar, projects, documents }: Services, ar
     const { text } = await sidecar.request("audit/report", { root });
     await vscode.window.showTextDocument(documents.put("PromptLoop audit.md", root, text), { preview: false });
   } else if (picked === receipts) {
-    const { message } = await sidecar.request("audit/export", { root });
-    void vscode.window.showInformationMessage(plain(message));
+    const { text } = await sidecar.request("audit/export", { root });
+    void vscode.window.showInformationMessage(plain(text));
   }
 }

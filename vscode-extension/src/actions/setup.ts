@@ -6,12 +6,6 @@ import { modelName } from "../answers.ts";
 import { setContextKey } from "../context-keys.ts";
 import type { Services } from "../services.ts";
 
-export async function approveChecks({ sidecar, projects }: Services, args: InProject): Promise<void> {
-  const { root } = await projects.find(args.root);
-  const { checks } = await sidecar.request("checks/approve", { root });
-  void vscode.window.showInformationMessage(plain(`Approved checks: ${checks.map(({ name }) => name).join(", ") || "none"}.`));
-}
-
 export async function pauseHooks({ sidecar, projects }: Services, args: InProject, paused: boolean): Promise<void> {
   const { root } = await projects.find(args.root);
   await sidecar.request("hooks/pause", { root, paused });

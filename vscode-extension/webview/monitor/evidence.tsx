@@ -1,13 +1,12 @@
 // A verdict's checks, failing tests and findings. Each row opens what it names.
 import type { Board, CheckResult, Critique, Finding, Verdict } from "@loopllm/shared-schema";
-import type { ComponentChildren, VNode } from "preact";
-import { useState } from "preact/hooks";
+import type { VNode } from "preact";
+import { ruleTitle } from "../../shared/looks.ts";
 import type { InVerdict } from "../../shared/messages.ts";
 import { run } from "../bridge.ts";
 import { Button, Icon, LightIcon, LongText } from "../controls.tsx";
-import { count, dotted, duration, score } from "../format.ts";
-
-const firstFew = 5;
+import { count, dotted, duration, place, score } from "../format.ts";
+import { Row, Some } from "../rows.tsx";
 
 /** `here` is false for a verdict from another worktree, whose files are not this one's. */
 type Source = InVerdict & { here: boolean };
@@ -22,6 +21,9 @@ export function Evidence({ verdict, board, step, claimShown }: { verdict: Verdic
       <Some noun="finding">
         {findings.map((finding) => <FindingRow key={finding.id} finding={finding} source={source} acceptable={board.acceptable.includes(finding.id)} />)}
       </Some>
+      {findings.filter(({ id }) => board.acceptable.includes(id)).length > 1 && (
+        <li class="more"><button class="link" onClick={run("acceptFinding", { root: board.root })}>Accept several…</button></li>
+      )}
       {verdict.critic && <Critic critique={verdict.critic} />}
       {verdict.not_checked.map(({ name, reason }) => (
         <li key={name}><Row icon={<Icon name="circle-slash" tone="muted" />} title={name} aside="not checked" detail={reason} /></li>
@@ -32,8 +34,10 @@ export function Evidence({ verdict, board, step, claimShown }: { verdict: Verdic
 }
 
 function Check({ check, source }: { check: CheckResult; source: Source }): VNode {
-  const { name, status, passed, failed, skipped, errors, failures = [] } = check;
-  const counts = dotted(failed && `${failed} failed`, errors && count(errors, "error"), passed && `${passed} passed`, skipped && `${skipped} skipped`);
+  const { name, status, passed, failed, skipped, errors, known = 0 } = check;
+  // Those of a check that passed are all known failures, which are listed as findings.
+  const failures = status === "passed" ? [] : (check.failures ?? []);
+  const counts = dotted(failed > known && `${failed - known} failed`, errors && count(errors, "error"), passed && `${passed} passed`, known && count(known, "known failure"), skipped && `${skipped} skipped`);
   const openLog = check.log ? run("openCheckLog", { ...source, check: name }) : undefined;
   return (
     <li>
@@ -78,7 +82,7 @@ function FindingRow({ finding, source, acceptable }: { finding: Finding; source:
     <li class="finding">
       <Row
         icon={icon}
-        title={rule.charAt(0).toUpperCase() + rule.slice(1).replaceAll("_", " ")}
+        title={ruleTitle(rule)}
         aside={place(path, line)}
         detail={accepted ? `Accepted by ${accepted.by}: ${accepted.reason}` : message}
         hint={`${message}\n${finding.fix}`}
@@ -103,45 +107,4 @@ function Critic({ critique }: { critique: Critique }): VNode {
       </div>
     </li>
   );
-}
-
-interface RowProps {
-  icon: VNode;
-  title?: string;
-  aside?: string;
-  detail?: string;
-  hint?: string;
-  onClick?: () => void;
-}
-
-export function Row({ icon, title, aside, detail, hint, onClick }: RowProps): VNode {
-  const content = (
-    <>
-      {icon}
-      <span class="grow">
-        {title && <span class="title">{title}</span>} {aside && <span class="aside muted small">{aside}</span>}
-        {detail && <span class="detail muted small">{detail}</span>}
-      </span>
-    </>
-  );
-  return onClick ? <button class="row" title={hint} onClick={onClick}>{content}</button> : <div class="row" title={hint ?? detail}>{content}</div>;
-}
-
-/** The first few items of a list, and a way to the rest. */
-export function Some({ noun, children }: { noun: string; children: ComponentChildren[] }): VNode {
-  const [all, setAll] = useState(false);
-  const showAll = (): void => {
-    setAll(true);
-  };
-  if (all || children.length <= firstFew) return <>{children}</>;
-  return (
-    <>
-      {children.slice(0, firstFew)}
-      <li class="more"><button class="link" onClick={showAll}>Show {count(children.length - firstFew, `more ${noun}`)}</button></li>
-    </>
-  );
-}
-
-export function place(path = "", line = 0): string {
-  return `${path.split("/").at(-1) ?? ""}${path && line > 0 ? `:${line}` : ""}`;
 }

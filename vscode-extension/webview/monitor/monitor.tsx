@@ -29,7 +29,7 @@ export function Monitor({ board, state }: ViewProps): VNode {
           </ul>
         </section>
       )}
-      {loops.length > 0 && (
+      {(loops.length > 0 || (plans.length === 0 && board.approved)) && (
         <section aria-labelledby="loops">
           <h2 id="loops" class="heading">Loops</h2>
           <ul>
@@ -37,15 +37,12 @@ export function Monitor({ board, state }: ViewProps): VNode {
               <Loop key={card.id} card={card} board={board} open={index === 0} refreshes={state.refreshes} />
             ))}
           </ul>
-        </section>
-      )}
-      {loops.length === 0 && plans.length === 0 && board.approved && (
-        <section aria-labelledby="loops">
-          <h2 id="loops" class="heading">Loops</h2>
-          <p class="inset muted">
-            No loops yet. When an agent works here, each of its claims appears beside the evidence.{" "}
-            <button class="link" onClick={run("setUpAgent", { root })}>Connect an agent</button>
-          </p>
+          {loops.length === 0 && (
+            <p class="inset muted">
+              No loops yet. When an agent works here, each of its claims appears beside the evidence.{" "}
+              <button class="link" onClick={run("setUpAgent", { root })}>Connect an agent</button>
+            </p>
+          )}
         </section>
       )}
     </>

@@ -1,6 +1,6 @@
 import type { Board } from "@loopllm/shared-schema";
 import type { VNode } from "preact";
-import { notConsulted } from "../../shared/looks.ts";
+import { isFresh, notConsulted } from "../../shared/looks.ts";
 import type { NamedBoard } from "../../shared/messages.ts";
 import { run } from "../bridge.ts";
 import { Button, Notice } from "../controls.tsx";
@@ -22,7 +22,9 @@ export function Banners({ projects }: { projects: NamedBoard[] }): VNode {
   );
 }
 
-export function Notices({ board: { root, problem, pause, approved, checks_changed, verdict } }: { board: Board }): VNode {
+export function Notices({ board }: { board: Board }): VNode {
+  const { root, problem, pause, approved, checks_changed, verdict } = board;
+  const lacksRunner = isFresh(board) && verdict?.checks.some(({ cause }) => cause === "missing_runner");
   return (
     <>
       {problem && (
@@ -39,6 +41,11 @@ export function Notices({ board: { root, problem, pause, approved, checks_change
       {approved && checks_changed && (
         <Notice tone="warning" title="The checks have changed" text="The ones that you approved keep running until you approve the new .loopllm.yml.">
           <Button onClick={run("approveChecks", { root })}>Review checks</Button>
+        </Notice>
+      )}
+      {approved && lacksRunner && (
+        <Notice tone="info" title="Is it installed after all?" text="Checks keep the PATH that they were approved with. Start the editor from a terminal where they work, and approve them again.">
+          <Button secondary onClick={run("approveChecks", { root })}>Review checks</Button>
         </Notice>
       )}
       {pause && (

@@ -2,8 +2,8 @@ import type { Board, TreeReview, Verdict } from "@loopllm/shared-schema";
 import type { VNode } from "preact";
 import { run } from "../bridge.ts";
 import { Button, Disclosure, Icon, LongText } from "../controls.tsx";
-import { count, dotted, when } from "../format.ts";
-import { place, Row, Some } from "./evidence.tsx";
+import { count, dotted, place, when } from "../format.ts";
+import { Row, Some } from "../rows.tsx";
 
 /** An independent reviewer's answer. A ship is an opinion, so it is never green. */
 export function Review({ review, board: { root, acceptable } }: { review: TreeReview; board: Board }): VNode {

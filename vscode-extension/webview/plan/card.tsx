@@ -2,7 +2,7 @@
 import type { PlanNode } from "@loopllm/shared-schema";
 import type { VNode } from "preact";
 import { Icon } from "../controls.tsx";
-import { dotted } from "../format.ts";
+import { count, dotted } from "../format.ts";
 
 /** A plan's nodes by id, in dependency order. */
 export type Nodes = Map<string, PlanNode>;
@@ -38,7 +38,7 @@ export function waitsFor({ dependencies = [] }: PlanNode, nodes: Nodes): PlanNod
 }
 
 export function attemptsOf({ attempts_used, max_attempts }: PlanNode): string {
-  return `${attempts_used} of ${max_attempts ?? attempts_used} attempts`;
+  return `${attempts_used} of ${count(max_attempts ?? attempts_used, "attempt")}`;
 }
 
 function captionOf(node: PlanNode, nodes: Nodes): string {

@@ -5,8 +5,8 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { run, useQuery } from "../bridge.ts";
 import { Button, Disclosure, Icon, LongText, QueryFailed } from "../controls.tsx";
 import { dotted, score } from "../format.ts";
-import { Some } from "../monitor/evidence.tsx";
 import { Step } from "../monitor/step.tsx";
+import { Some } from "../rows.tsx";
 import { attemptsOf, Card, lookOf, passedOn, titleOf, waitsFor, type Nodes } from "./card.tsx";
 
 interface Props {
