@@ -24,8 +24,7 @@ test: build $(NODE_MODULES)
 
 e2e: build $(NODE_MODULES) $(AGENT_CLIS)
 	npx vitest run --project e2e
-	@# The workbench has start-up races of its own, and its tests are stories that cannot be retried one by one.
-	npx vitest run --project workbench || { echo 'The workbench tests failed. Running them once more.'; npx vitest run --project workbench; }
+	npx vitest run --project workbench
 
 # Cheats and honest changes, through the binary and real runners.
 corpus: build $(NODE_MODULES)

@@ -9,8 +9,8 @@ export default defineConfig({
     projects: [
       { test: suite("contract") },
       { test: suite("e2e") },
-      // Each file starts a workbench and a browser, so they take turns.
-      { test: { ...suite("workbench"), globalSetup: "scripts/workbench/setup.ts", fileParallelism: false } },
+      // Each file starts a workbench and a browser, so they take turns, and a start alone can take a minute.
+      { test: { ...suite("workbench"), globalSetup: "scripts/workbench/setup.ts", fileParallelism: false, hookTimeout: 240_000, testTimeout: 240_000 } },
     ],
   },
 });
