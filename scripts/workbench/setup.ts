@@ -16,7 +16,7 @@ export default async function setup(project: TestProject): Promise<() => Promise
   if (missing && process.env.LOOPLLM_TEST_ALL) throw new Error(`${missing} is not installed`);
   const scratch = new Scratch();
   if (missing) {
-    console.warn(`Skipping the workbench tests: ${missing} is not installed. docs/editor.md says how to install it.`);
+    console.warn(`Skipping the workbench tests: ${missing} is not installed. docs/rpc.md says how to install it.`);
   } else {
     const ours = join(scratch.home.path, "loopllm.vsix");
     const model = join(scratch.home.path, "model.vsix");

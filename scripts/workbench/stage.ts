@@ -12,7 +12,7 @@ export interface Stage {
 }
 
 export async function onStage(settings: Settings, play: (stage: Stage) => Promise<void>): Promise<void> {
-  if (missing) throw new Error(`${missing} is not installed; docs/editor.md says how to install it`);
+  if (missing) throw new Error(`${missing} is not installed; docs/rpc.md says how to install it`);
   const scratch = new Scratch();
   try {
     const vsix = join(scratch.home.path, "loopllm.vsix");
