@@ -46,7 +46,10 @@ func (b *Broker) Resolve(ctx context.Context, id, dir string) (schema.BrokerRepo
 
 // Enable lets clients into a repository again, or shuts them out and keeps its tasks.
 func (b *Broker) Enable(ctx context.Context, id string, enabled bool) (changed schema.BrokerRepository, err error) {
-	command := map[bool]string{true: "repository enable", false: "repository disable"}[enabled]
+	command := "repository disable"
+	if enabled {
+		command = "repository enable"
+	}
 	err = b.act(ctx, command, id, func(records store.Records) error {
 		repository, err := registered(ctx, records, id)
 		if err == nil && repository.Enabled != enabled {

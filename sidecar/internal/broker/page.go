@@ -2,13 +2,10 @@ package broker
 
 import (
 	"fmt"
-	"path"
-	"strings"
 	"time"
 	"unicode/utf8"
 
 	schema "loopllm/shared-schema"
-	"loopllm/sidecar/internal/broker/policy"
 )
 
 // envelopeBytes is the part of a page that is kept for the fields around its content.
@@ -88,33 +85,4 @@ func leading(text string, room, lines int) string {
 		}
 	}
 	return text
-}
-
-// narrowing is the start of the paths that a call is about.
-type narrowing struct {
-	prefix string
-	// folder holds every path with the prefix.
-	folder string
-}
-
-func narrow(prefix string) (narrowing, error) {
-	if prefix == "." {
-		prefix = ""
-	}
-	prefix = strings.TrimPrefix(prefix, "./")
-	if err := policy.CheckPath(strings.TrimSuffix(prefix, "/")); err != nil && prefix != "" {
-		return narrowing{}, refuse("the prefix %v", err)
-	}
-	return narrowing{prefix: prefix, folder: path.Dir(prefix)}, nil
-}
-
-// readable keeps the names that have the prefix and that the policy admits.
-func (s *session) readable(names []string, within narrowing) []string {
-	var kept []string
-	for _, name := range names {
-		if strings.HasPrefix(name, within.prefix) && s.rules.MayRead(name) {
-			kept = append(kept, name)
-		}
-	}
-	return kept
 }

@@ -11,7 +11,7 @@ import (
 	"loopllm/sidecar/internal/verify"
 )
 
-// section is one row of the table. Its status follows from its findings, unless it is skipped.
+// section is one row of the table. A finding that is more than a note sets its status.
 type section struct {
 	name    string
 	aliases []string

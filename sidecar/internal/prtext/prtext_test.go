@@ -79,7 +79,7 @@ func TestAnyTemplateGetsEachPartOnceAndNothingUnproven(t *testing.T) {
 		for range random.IntN(10) {
 			lines = append(lines, pool[random.IntN(len(pool))])
 		}
-		text := strings.Join(lines, []string{"\n", "\r\n"}[random.IntN(2)])
+		text := strings.Join(lines, []string{"\n", "\r\n", "\r"}[random.IntN(3)])
 		body := prtext.ParseTemplate(text).Fill(prtext.Content{Summary: "SUMMARY", Changes: "CHANGES", Testing: "TESTING", Issues: "Refs #7"})
 		_, closed := prtext.Issues(body)
 		if slices.ContainsFunc([]string{"SUMMARY", "CHANGES", "TESTING", "Refs #7"}, func(part string) bool { return strings.Count(body, part) != 1 }) ||

@@ -45,7 +45,7 @@ var (
 
 // ParseTemplate reads a template, or a body that was written in one.
 func ParseTemplate(text string) Template {
-	text = comment().ReplaceAllString(frontMatter().ReplaceAllString(strings.ReplaceAll(text, "\r\n", "\n"), ""), "")
+	text = comment().ReplaceAllString(frontMatter().ReplaceAllString(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), ""), "")
 	t, fenced := Template{parts: []part{{}}}, false
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {

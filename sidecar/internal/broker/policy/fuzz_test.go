@@ -24,9 +24,3 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
-
-func TestAStraySpaceDoesNotVoidAnExclude(t *testing.T) {
-	if _, err := policy.Parse([]byte(`{"version": 2, "read": {"include": ["**"], "exclude": [" private/**"]}}`)); err == nil {
-		t.Error("it was taken, and would hide nothing")
-	}
-}

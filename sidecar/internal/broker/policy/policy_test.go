@@ -69,7 +69,7 @@ func TestABadPolicyNamesItsFault(t *testing.T) {
 		`{"version": 2, "read": {"exclude": ["a"], "Exclude": []}}`: "twice",
 		`{"version": 2, "read": {"exclude": ["*.{a,b}"]}}`:          "only *, ? and **",
 		`{"version": 2, "read": {"exclude": ["**.log"]}}`:           "whole segment",
-		`{"version": 2, "read": {"exclude": ["secrets/"]}}`:         "read.exclude must have no empty",
+		`{"version": 2, "read": {"exclude": ["secrets/"]}}`:         "read.exclude ends in a slash; write secrets/**",
 		`{"version": 2, "write": {"include": ["../x"]}}`:            "write.include",
 		`{"version": 2, "create": {"extensions": ["ts"]}}`:          "such as .ts",
 		`{"version": 2, "secret_exceptions": [".env"]}`:             "must end in",
@@ -152,6 +152,14 @@ func TestNoSpellingLiftsADenial(t *testing.T) {
 		}
 		if name := respell(random, path.Join(folder, "keys/résumés.go")); access(rules, name) != "rwc" {
 			t.Fatalf("%+q is denied", name)
+		}
+	}
+}
+
+func TestAnExcludeThatWouldHideNothingIsRefused(t *testing.T) {
+	for cause, pattern := range map[string]string{"space": " private/**", "save it as UTF-8": "caf\xe9/**", "leading /": "/private", "or ./": "./private"} {
+		if _, err := policy.Parse([]byte(`{"version": 2, "read": {"exclude": ["` + pattern + `"]}}`)); err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("%q: got %v", pattern, err)
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 func (f File) validate() error {
@@ -54,7 +55,14 @@ func (l Limits) validate() error {
 
 // checkGlob refuses the syntax of other globs, with which an exclude would quietly match nothing.
 func checkGlob(pattern string) error {
-	if err := CheckPath(pattern); err != nil {
+	switch err := CheckPath(pattern); {
+	case strings.ContainsRune(pattern, utf8.RuneError): // the decoder's mark for a byte of another encoding
+		return errors.New("is in another encoding; save it as UTF-8")
+	case strings.HasPrefix(pattern, "/"), strings.HasPrefix(pattern, "./"):
+		return errors.New("must be relative to the repository's root, without a leading / or ./")
+	case strings.HasSuffix(pattern, "/"):
+		return fmt.Errorf("ends in a slash; write %.300s**", pattern)
+	case err != nil:
 		return err
 	}
 	if pattern != strings.TrimSpace(pattern) {
