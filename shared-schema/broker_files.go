@@ -231,7 +231,7 @@ type BrokerTested struct {
 	TestFiles    []string    `json:"test_files" jsonschema:"The names of the checks."`
 	Command      string      `json:"command" jsonschema:"Their commands, one on each line."`
 	ExitCode     *int        `json:"exit_code,omitempty" jsonschema:"0 if every check passed, which is not the verdict: see status."`
-	Stdout       string      `json:"stdout" jsonschema:"The end of what the checks wrote to either stream."`
+	Stdout       string      `json:"stdout" jsonschema:"The end of what the checks wrote to either stream, without the lines that repeat a denied file."`
 	Stderr       string      `json:"stderr" jsonschema:"Why each check that did not pass did not."`
 	TimedOut     bool        `json:"timed_out"`
 	Truncated    bool        `json:"truncated"`

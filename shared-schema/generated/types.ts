@@ -568,7 +568,7 @@ export interface BrokerTested extends Verdict {
   command: string;
   /** 0 if every check passed, which is not the verdict: see status. */
   exit_code?: number;
-  /** The end of what the checks wrote to either stream. */
+  /** The end of what the checks wrote to either stream, without the lines that repeat a denied file. */
   stdout: string;
   /** Why each check that did not pass did not. */
   stderr: string;
