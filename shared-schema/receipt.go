@@ -109,6 +109,7 @@ type Gate struct {
 	Enforced bool       `json:"enforced" jsonschema:"Whether a fail is also exit code 1."`
 	Enrolled bool       `json:"enrolled"`
 	Summary  string     `json:"summary"`
+	Warning  string     `json:"warning,omitempty" jsonschema:"How the branch edits the signers. It does not change the result."`
 	Audit
 	Verdict *Verdict `json:"verdict,omitempty" jsonschema:"The gate's own, under --rerun."`
 }

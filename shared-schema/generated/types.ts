@@ -1140,6 +1140,8 @@ export interface Gate {
   enforced: boolean;
   enrolled: boolean;
   summary: string;
+  /** How the branch edits the signers. It does not change the result. */
+  warning?: string;
   since: string;
   head: string;
   /** Newest first. */

@@ -7,13 +7,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
+	"slices"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/git"
-	"loopllm/sidecar/internal/receipt"
 	"loopllm/sidecar/internal/workspace"
 )
 
@@ -45,7 +44,8 @@ func Run(ctx context.Context, ws *workspace.Workspace, request Request) (schema.
 	if err != nil {
 		return schema.Audit{}, err
 	}
-	if err := c.shelf.addFiles(ctx, filepath.Join(ws.Root, git.AuditFile), request.Export); err != nil {
+	request.Export = artifactPath(ws.Root, request.Export)
+	if err := c.shelf.addFiles(ctx, slices.Compact([]string{artifactPath(ws.Root, git.AuditFile), request.Export})...); err != nil {
 		return schema.Audit{}, err
 	}
 	if err := c.cover(ctx); err != nil {
@@ -108,26 +108,6 @@ func newCoverer(ctx context.Context, repo *git.Repo, objects *git.Objects, since
 		return nil, err
 	}
 	return c, c.shelf.addNotes(ctx, repo, c.span.trees())
-}
-
-// addFiles reads audit files. From one in conflict it takes both sides.
-func (s *shelf) addFiles(ctx context.Context, paths ...string) error {
-	for _, path := range paths {
-		raw, err := readArtifact(path, false)
-		if err != nil {
-			return fmt.Errorf("cannot read %s: %w", path, err)
-		}
-		envelopes, err := receipt.ReadBundle(raw)
-		switch {
-		case errors.Is(err, receipt.ErrConflict):
-			envelopes = receipt.ReadNote(raw)
-		case err != nil && len(raw) > 0:
-			// Exporting over it would lose what it holds.
-			return fmt.Errorf("cannot read %s: %w; remove it if it is of no use", path, err)
-		}
-		s.add(ctx, envelopes...)
-	}
-	return nil
 }
 
 func (c *coverer) report(revision string) schema.Audit {

@@ -6,14 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/check"
 	"loopllm/sidecar/internal/config"
 	"loopllm/sidecar/internal/git"
-	"loopllm/sidecar/internal/receipt"
 	"loopllm/sidecar/internal/scratch"
 	"loopllm/sidecar/internal/verify"
 	"loopllm/sidecar/internal/workspace"
@@ -57,6 +55,9 @@ func Gate(ctx context.Context, dir string, request GateRequest) (schema.Gate, er
 		Result: schema.GateFail, Audit: c.report(request.Since), Enrolled: c.terms.enrolled(),
 		Enforced: request.RequireVerified || request.MinScore != nil || request.Rerun,
 	}
+	if gate.Warning, err = c.signersEdit(ctx); err != nil {
+		return schema.Gate{}, err
+	}
 	switch {
 	case request.Rerun && len(c.terms.config.Checks) > 0:
 		err = rerun(ctx, finder, place, c, request, &gate)
@@ -86,14 +87,9 @@ func gateCoverer(ctx context.Context, place workspace.Place, request GateRequest
 	if err != nil {
 		return nil, fmt.Errorf("%w; %s", err, shallowFix)
 	}
-	path := cmp.Or(request.Artifact, filepath.Join(place.Root, git.AuditFile))
-	raw, err := readArtifact(path, request.Artifact != "")
-	var envelopes []receipt.Envelope
-	if raw != nil {
-		envelopes, err = receipt.ReadBundle(raw)
-	}
+	envelopes, err := readArtifact(place.Root, request.Artifact)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w; write it again with `loopllm audit --export %s`", path, err, git.AuditFile)
+		return nil, err
 	}
 	coverUpTo := func(head string) (*coverer, error) {
 		c, err := newCoverer(ctx, place.Repo, objects, since, []string{head}, 0)
@@ -135,7 +131,9 @@ func proposedHead(ctx context.Context, repo *git.Repo, objects *git.Objects, sin
 
 func conclude(commits []schema.AuditedCommit) (schema.GateResult, string) {
 	refused := slices.DeleteFunc(slices.Clone(commits), func(commit schema.AuditedCommit) bool { return commit.Problem == "" })
-	if len(refused) == 0 {
+	if len(commits) == 0 {
+		return schema.GatePass, "HEAD has no commit that the base lacks, so there was nothing to judge."
+	} else if len(refused) == 0 {
 		return schema.GatePass, fmt.Sprintf("Every commit is covered by a verified receipt (%d in all).", len(commits))
 	}
 	newest := refused[0]

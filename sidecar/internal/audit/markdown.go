@@ -34,6 +34,9 @@ func Markdown(report schema.Audit) string {
 // GateMarkdown is the gate's answer as a job summary.
 func GateMarkdown(gate schema.Gate) string {
 	text := fmt.Sprintf("### PromptLoop gate: %s\n\n%s\n\n", gate.Result, Escape(gate.Summary))
+	if gate.Warning != "" {
+		text += "**Warning:** " + Escape(gate.Warning) + "\n\n"
+	}
 	if gate.Verdict == nil {
 		return text + tables(gate.Audit)
 	}

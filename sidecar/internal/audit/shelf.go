@@ -1,20 +1,22 @@
 package audit
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
+	"path/filepath"
 	"slices"
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/git"
 	"loopllm/sidecar/internal/receipt"
+	"loopllm/sidecar/internal/textfile"
 )
 
-const maxArtifactBytes = 64 << 20
+const maxArtifactMiB = 64
 
 // shelf holds the receipts at hand, newest first, each with a sound signature.
 type shelf struct {
@@ -84,16 +86,48 @@ func (s *shelf) addNotes(ctx context.Context, repo *git.Repo, trees []string) er
 	return err
 }
 
-// readArtifact returns nothing for a file that does not exist, unless it must.
-func readArtifact(path string, mustExist bool) ([]byte, error) {
-	info, err := os.Stat(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist) && !mustExist:
-		return nil, nil
-	case err != nil:
-		return nil, err
-	case !info.Mode().IsRegular() || info.Size() > maxArtifactBytes:
-		return nil, fmt.Errorf("it must be a regular file of at most %d MiB", maxArtifactBytes>>20)
+// addFiles reads those of the audit files that exist. From one in conflict it takes both sides.
+func (s *shelf) addFiles(ctx context.Context, paths ...string) error {
+	for _, path := range paths {
+		text, err := textfile.Read(path, maxArtifactMiB)
+		if errors.Is(err, fs.ErrNotExist) || err == nil && len(bytes.TrimSpace(text)) == 0 {
+			continue
+		}
+		var envelopes []receipt.Envelope
+		if err == nil {
+			envelopes, err = receipt.ReadBundle(text)
+		}
+		if errors.Is(err, receipt.ErrConflict) {
+			envelopes = receipt.ReadNote(text)
+		} else if err != nil {
+			// Exporting over it would lose what it holds.
+			return fmt.Errorf("cannot read %s: %w; remove it if it is of no use", path, err)
+		}
+		s.add(ctx, envelopes...)
 	}
-	return os.ReadFile(path)
+	return nil
+}
+
+// readArtifact is strict, for the gate. Only a file that was not named may be absent.
+func readArtifact(root, named string) (envelopes []receipt.Envelope, err error) {
+	path := artifactPath(root, cmp.Or(named, git.AuditFile))
+	text, err := textfile.Read(path, maxArtifactMiB)
+	if errors.Is(err, fs.ErrNotExist) && named == "" {
+		return nil, nil
+	} else if err == nil {
+		envelopes, err = receipt.ReadBundle(text)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w; write it again with `loopllm audit --export %s`", path, err, git.AuditFile)
+	}
+	return envelopes, nil
+}
+
+// artifactPath takes the usual name to mean the repository's file, from any folder. One in
+// a subfolder would be part of the tree, and so void the receipts that it holds.
+func artifactPath(root, path string) string {
+	if filepath.ToSlash(filepath.Clean(path)) == git.AuditFile {
+		return filepath.Join(root, git.AuditFile)
+	}
+	return path
 }

@@ -29,15 +29,20 @@ func readTerms(ctx context.Context, objects *git.Objects, base string) (terms, e
 	if err != nil {
 		return terms{}, err
 	}
-	file, err := config.Parse(files[config.FileName])
-	var signers []string
-	if err == nil {
-		signers, err = receipt.Signers(file.Signers)
-	}
+	found, err := parseTerms(files[config.FileName])
 	if err != nil {
 		return terms{}, fmt.Errorf("in the base, %.10s: %w", base, err)
 	}
-	return terms{config: *file, digest: config.DigestWithRules(file.Checks, file.Rules), signers: signers}, nil
+	return found, nil
+}
+
+func parseTerms(text []byte) (terms, error) {
+	file, err := config.Parse(text)
+	if err != nil {
+		return terms{}, err
+	}
+	signers, err := receipt.Signers(file.Signers)
+	return terms{config: *file, digest: config.DigestWithRules(file.Checks, file.Rules), signers: signers}, err
 }
 
 func (t terms) enrolled() bool { return len(t.config.Checks) > 0 && len(t.signers) > 0 }

@@ -69,6 +69,9 @@ func (s *screen) gate(gate schema.Gate) {
 	} else {
 		s.audit(gate.Audit)
 	}
+	if gate.Warning != "" {
+		s.printf("%s %s\n", s.paint(yellow, "!"), inline(gate.Warning))
+	}
 	look := green
 	if gate.Result == schema.GateFail {
 		look = red
@@ -97,6 +100,9 @@ func (s *screen) gateForGitHub(gate schema.Gate) error {
 		s.printf("::%s\n", data.Replace(block(message)))
 	}
 	annotate("PromptLoop gate", "", 0, gate.Summary)
+	if gate.Warning != "" {
+		s.printf("::warning title=Signers,file=.loopllm.yml::%s\n", data.Replace(block(gate.Warning)))
+	}
 	for _, commit := range gate.Commits {
 		if commit.Problem != "" && gate.Enrolled {
 			annotate("Commit "+commit.Commit[:10], "", 0, commit.Subject+": "+commit.Problem+". Run "+commit.Fix)

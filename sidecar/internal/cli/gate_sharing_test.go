@@ -156,3 +156,46 @@ func TestTheActionsScript(t *testing.T) {
 	_, summary, output = run(0)
 	wantText(t, summary+output, "| exact | verified |", "result=pass\n")
 }
+
+func TestTheGateFlagsABranchThatEditsTheSigners(t *testing.T) {
+	m := newTeam(t)
+	m.Git("branch", "older")
+	m.asStranger().want(0, "init", "--yes")
+	lines := strings.Split(strings.TrimSpace(m.Read(".loopllm.yml")), "- ")
+	key := lines[len(lines)-1]
+	m.atTerminal(0, "y\n", "trust")
+	m.work("a.txt")
+	m.export()
+	ci := m.ci()
+	wantText(t, gate(ci, 0).Warning, "adds "+key)
+	for format, want := range map[string]string{"text": "! This branch edits", "markdown": "**Warning:**", "github": "::warning title=Signers"} {
+		stdout, _ := ci.want(0, "audit-gate", "--since", "origin/main", "--format", format)
+		wantText(t, stdout, want)
+	}
+	wantText(t, gate(ci, 1, "--rerun").Warning, "adds "+key)
+
+	// A branch that only predates the key does not remove it.
+	m.Git("push", "-q", "origin", "HEAD:main")
+	m.Git("checkout", "-q", "older")
+	m.Write(testkit.Files{"b.txt": ""})
+	m.Commit("other work")
+	if got := gate(m.ci(), 1).Warning; got != "" {
+		t.Error(got)
+	}
+
+	m.Write(testkit.Files{".loopllm.yml": m.Read(".loopllm.yml") + "  - ssh-rsa AAAA\n"})
+	m.Commit("a key of the wrong kind")
+	wantText(t, gate(m.ci(), 1).Warning, "will refuse every other", "ssh-rsa")
+	_, complaint := m.want(2, "init", "--yes")
+	wantText(t, complaint, "ssh-rsa")
+}
+
+func TestAnExportFromASubfolderIsTheRepositorys(t *testing.T) {
+	m := newTeam(t)
+	m.work("sub/a.txt")
+	m.Write(testkit.Files{auditFile: "\ufeff\r\n"})
+	m.in(m.Sub("sub")).want(0, "audit", "--export", auditFile)
+	m.Commit("receipts")
+	ci := m.ci()
+	gate(ci.in(ci.Sub("sub")), 0, "--artifact", auditFile)
+}

@@ -3,18 +3,19 @@ package document
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/natefinch/atomic"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
+
+	"loopllm/sidecar/internal/textfile"
 )
 
-// MaxBytes is the size of the largest file that is read.
-const MaxBytes = 64 << 20
+const maxFileMiB = 64
 
 // ErrChanged means that another program wrote the file after it was read.
 var ErrChanged = errors.New("another program keeps rewriting it")
@@ -36,21 +37,13 @@ type File struct {
 // Read reads a file that need not exist.
 func Read(path string) (File, error) {
 	file := File{Path: Resolve(path), encoding: encoding.Nop}
-	info, err := os.Stat(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
+	raw, err := textfile.ReadRaw(file.Path, maxFileMiB)
+	if errors.Is(err, fs.ErrNotExist) {
 		return file, nil
-	case err != nil:
-		return file, cause(err)
-	case !info.Mode().IsRegular():
-		return file, errors.New("not a regular file")
-	case info.Size() > MaxBytes:
-		return file, fmt.Errorf("larger than %d MiB", MaxBytes>>20)
+	} else if err != nil {
+		return file, err
 	}
-	if file.raw, err = os.ReadFile(file.Path); err != nil {
-		return file, cause(err)
-	}
-	file.Exists = true
+	file.raw, file.Exists = raw, true
 	for mark, encoding := range map[string]encoding.Encoding{
 		"\xef\xbb\xbf": encoding.Nop,
 		"\xff\xfe":     unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM),
@@ -61,7 +54,7 @@ func Read(path string) (File, error) {
 		}
 	}
 	file.Text, err = file.encoding.NewDecoder().String(string(file.raw[len(file.mark):]))
-	if err != nil || !bytes.Equal(file.encode(file.Text), file.raw) || bytes.ContainsRune([]byte(file.Text), 0) {
+	if err != nil || !bytes.Equal(file.encode(file.Text), file.raw) || strings.ContainsRune(file.Text, 0) {
 		return file, errors.New("not UTF-8 or UTF-16 text")
 	}
 	return file, nil
@@ -117,7 +110,7 @@ func (f File) Delete() error {
 	if err := f.stillAsRead(); err != nil {
 		return err
 	}
-	return cause(os.Remove(f.Path))
+	return errors.Unwrap(os.Remove(f.Path)) // the caller names the path
 }
 
 func (f File) stillAsRead() error {
@@ -125,12 +118,4 @@ func (f File) stillAsRead() error {
 		return ErrChanged
 	}
 	return f.Writable()
-}
-
-// cause drops the path, which the caller names.
-func cause(err error) error {
-	if failed := (*fs.PathError)(nil); errors.As(err, &failed) {
-		return failed.Err
-	}
-	return err
 }

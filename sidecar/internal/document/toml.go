@@ -10,11 +10,17 @@ import (
 	"github.com/pelletier/go-toml/v2"
 )
 
+// The parser compares each key with every other. This is room for some 8,000 tables.
+const maxTOMLKiB = 512
+
 // TOML edits a table whose path has two keys, such as servers.name.
 type TOML struct{}
 
 // Get implements Format.
 func (TOML) Get(text string, slot Slot) (*Entry, error) {
+	if len(text) > maxTOMLKiB<<10 {
+		return nil, fmt.Errorf("it is larger than %d KiB", maxTOMLKiB)
+	}
 	var root map[string]any
 	if err := toml.Unmarshal([]byte(text), &root); err != nil {
 		problem := strings.TrimPrefix(err.Error(), "toml: ")
@@ -66,7 +72,9 @@ func (t TOML) Add(text string, slot Slot, value Value, _ Origins) (string, error
 // checked makes sure that an edit means what it should.
 func (t TOML) checked(text string, slot Slot, want Value) (string, error) {
 	entry, err := t.Get(text, slot)
-	if err != nil || (entry == nil) != (want == "") || entry != nil && !entry.Value.Equal(want) {
+	if len(text) > maxTOMLKiB<<10 {
+		return "", fmt.Errorf("it would be larger than %d KiB", maxTOMLKiB)
+	} else if err != nil || (entry == nil) != (want == "") || entry != nil && !entry.Value.Equal(want) {
 		return "", fmt.Errorf("%s is written in a way that cannot be edited safely", pathName(slot.Path))
 	}
 	return text, nil

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	schema "loopllm/shared-schema"
@@ -87,6 +86,10 @@ func approve(ctx context.Context, place workspace.Place, policy verify.Policy, p
 	if len(proposal.Checks) == 0 {
 		return schema.ConfigReport{}, errNoChecks
 	}
+	// On the base, one bad key would stop the gate for every branch.
+	if _, err := receipt.Signers(proposal.Signers); err != nil {
+		return schema.ConfigReport{}, fmt.Errorf("%s: %w", config.FileName, err)
+	}
 	proposal.NewEnv = slices.DeleteFunc(verify.CurrentEnv(), func(entry string) bool { return slices.Contains(policy.Env, entry) })
 	if policy.Approval != nil {
 		proposal.Previous = &schema.Config{Checks: policy.Approval.Checks, Rules: policy.Approval.Rules, Signers: policy.Approval.Signers}
@@ -124,7 +127,8 @@ func enrol(place workspace.Place, proposal *Proposal, consent Consent) (bool, er
 		return false, nil
 	}
 	key, err := receipt.LoadKey(place.Home.SigningKey())
-	if err != nil || slices.ContainsFunc(proposal.Signers, func(listed string) bool { return strings.HasPrefix(listed, key.Signer()) }) {
+	listed, _ := receipt.Signers(proposal.Signers) // approve has checked them
+	if err != nil || slices.Contains(listed, key.Signer()) {
 		return false, err
 	}
 	if !yes {
