@@ -46,6 +46,11 @@ func move(ctx context.Context, ws *workspace.Workspace, c *coverer, request Requ
 			return nil, err
 		}
 		notes = append(notes, fmt.Sprintf("Wrote %s to %s.", check.Count(len(all), "receipt"), filepath.Base(request.Export)))
+		advice, err := exportAdvice(ctx, ws.Repo, ws.Root, request.Export)
+		if err != nil {
+			return nil, err
+		}
+		notes = append(notes, advice...)
 	}
 	if request.Push {
 		added := map[string][]byte{}
@@ -56,6 +61,17 @@ func move(ctx context.Context, ws *workspace.Workspace, c *coverer, request Requ
 		notes = append(notes, fmt.Sprintf("Pushed %s to %s.", check.Count(len(all), "receipt"), git.NotesRef))
 	}
 	return notes, err
+}
+
+// exportAdvice says what would keep an export from reaching the gate with the branch.
+func exportAdvice(ctx context.Context, repo *git.Repo, root, path string) ([]string, error) {
+	if path != artifactPath(root, git.AuditFile) {
+		return []string{"The gate reads that file only with --artifact. Do not commit it: any file but " + git.AuditFile + " changes the tree."}, nil
+	}
+	if kept, err := repo.WithoutIgnored(ctx, []string{git.AuditFile}); err != nil || len(kept) > 0 {
+		return nil, err
+	}
+	return []string{"Git ignores it, so add it with `git add --force " + git.AuditFile + "`."}, nil
 }
 
 func union(a, b []byte) []byte {

@@ -86,17 +86,16 @@ func (s *shelf) addNotes(ctx context.Context, repo *git.Repo, trees []string) er
 	return err
 }
 
-// addFiles reads those of the audit files that exist. From one in conflict it takes both sides.
+// addFiles reads those of the audit files that are named and exist. From one in conflict it takes both sides.
 func (s *shelf) addFiles(ctx context.Context, paths ...string) error {
 	for _, path := range paths {
 		text, err := textfile.Read(path, maxArtifactMiB)
-		if errors.Is(err, fs.ErrNotExist) || err == nil && len(bytes.TrimSpace(text)) == 0 {
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("cannot read %s: %w", path, err)
+		} else if len(bytes.TrimSpace(text)) == 0 {
 			continue
 		}
-		var envelopes []receipt.Envelope
-		if err == nil {
-			envelopes, err = receipt.ReadBundle(text)
-		}
+		envelopes, err := receipt.ReadBundle(text)
 		if errors.Is(err, receipt.ErrConflict) {
 			envelopes = receipt.ReadNote(text)
 		} else if err != nil {

@@ -199,3 +199,29 @@ func TestAnExportFromASubfolderIsTheRepositorys(t *testing.T) {
 	ci := m.ci()
 	gate(ci.in(ci.Sub("sub")), 0, "--artifact", auditFile)
 }
+
+func TestAnExportThatWouldNotReachTheGateSaysSo(t *testing.T) {
+	m := newTeam(t)
+	m.Write(testkit.Files{".gitignore": ".loopllm/\n"})
+	m.work("a.txt")
+	for path, want := range map[string]string{auditFile: "git add --force", "receipts.json": "Do not commit it"} {
+		stdout, _ := m.want(0, "audit", "--export", path)
+		wantText(t, stdout, want)
+	}
+}
+
+func TestReceiptsPastALimitAreNotRead(t *testing.T) {
+	m := newTeam(t)
+	m.work("a.txt")
+	m.want(0, "audit", "--push")
+	note := m.Git("notes", "--ref=loopllm", "show", "HEAD^{tree}") + "\n"
+	for past := range 2 {
+		m.outside.Write(testkit.Files{"note": note + strings.Repeat(" ", 2<<20-len(note)+past)})
+		m.Git("notes", "--ref=loopllm", "add", "-f", "-C", m.Git("hash-object", "-w", m.outside.Path("note")), "HEAD^{tree}")
+		gate(m.project, past)
+	}
+	m.Write(testkit.Files{auditFile: ""})
+	testkit.Must(0, os.Truncate(m.Path(auditFile), 64<<20+1))
+	_, complaint := m.want(2, "audit-gate", "--since", "main")
+	wantText(t, complaint, "larger than 64 MiB")
+}

@@ -32,6 +32,8 @@ func ecosystems() []ecosystem {
 		{"maven", findMaven},
 		{"gradle", findGradle},
 		{"dotnet", findDotnet},
+		{"ruby", findRuby},
+		{"php", findPHP},
 		{"make", findMake}, // last, because it only fills the gaps that the others leave
 	}
 }
@@ -58,6 +60,7 @@ type component struct {
 // names, and notes on what the user should know about them.
 func Checks(project Project) (checks []schema.Check, notes []string) {
 	repo := openRepository(project)
+	repo.unknown = findUnknownSuites(repo)
 	for _, ecosystem := range ecosystems() {
 		for _, found := range ecosystem.find(repo) {
 			found.ecosystem = ecosystem.name
@@ -65,6 +68,7 @@ func Checks(project Project) (checks []schema.Check, notes []string) {
 		}
 	}
 	noteSamples(repo)
+	noteUnknownSuites(repo)
 	checks = selectChecks(repo)
 	fillPaths(repo, checks)
 	nameChecks(checks)

@@ -186,3 +186,32 @@ func TestAManifestPastItsLimitIsNamedAndStillTested(t *testing.T) {
 		}
 	}
 }
+
+func TestAFrontEndDoesNotHideTheRestOfTheProject(t *testing.T) {
+	const npm = "npm: $ npm test"
+	beside := func(content files) files {
+		content["package.json"] = `{"scripts": {"test": "node check.js"}}`
+		return content
+	}
+	runExamples(t, []example{
+		{name: "RSpec", files: beside(files{"Gemfile": "", "spec/a_spec.rb": "", "docs/Gemfile": ""}), want: []string{npm, "rspec: $ bundle exec rspec"}},
+		{name: "RSpec without Bundler", files: files{".rspec": "", "spec/a_spec.rb": "", "Makefile": "test:\n\trspec\n"}, want: []string{"rspec: $ rspec"}},
+		{
+			name:  "PHPUnit",
+			files: beside(files{"composer.json": `{"require-dev": {"phpunit/phpunit": "^11"}}`, "phpunit.xml.dist": "", "tests/ATest.php": ""}),
+			want:  []string{npm, "phpunit: $ vendor/bin/phpunit"},
+		},
+		{
+			name:  "Pest",
+			files: beside(files{"composer.json": `{"require-dev": {"pestphp/pest": "^3"}}`, "phpunit.xml": "", "tests/ATest.php": ""}),
+			want:  []string{npm}, note: "Pest's tests get no check",
+		},
+		{name: "Elixir", files: beside(files{"api/mix.exs": "", "api/test/a_test.exs": ""}), want: []string{npm}, note: "api: its Elixir tests get no check"},
+		{name: "CTest", files: beside(files{"CMakeLists.txt": "include(CTest)"}), want: []string{npm}, note: "its CTest tests get no check"},
+		{
+			name:  "Elixir behind make",
+			files: beside(files{"mix.exs": "", "test/a_test.exs": "", "Makefile": "test:\n\tmix test\n"}),
+			want:  []string{npm, "make: $ make test"},
+		},
+	})
+}

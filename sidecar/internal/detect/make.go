@@ -67,7 +67,8 @@ func repeatsOtherChecks(repo *repository, dir string, recipe []string) bool {
 		return true
 	}
 	sameFolder := slices.ContainsFunc(others, func(c component) bool { return c.hasTests && c.dir == dir })
-	return (repeated > 0 || sameFolder) && !slices.ContainsFunc(repo.under(dir), isTestOnlyMakeRuns)
+	unknown := slices.ContainsFunc(repo.unknown, func(suite unknownSuite) bool { return within(suite.dir, dir) })
+	return (repeated > 0 || sameFolder) && !unknown && !slices.ContainsFunc(repo.under(dir), isTestOnlyMakeRuns)
 }
 
 func lineRunsTestsOf(line, dir string, c component) bool {
@@ -79,6 +80,8 @@ func lineRunsTestsOf(line, dir string, c component) bool {
 		"maven":  {"mvn"},
 		"gradle": {"gradle"},
 		"dotnet": {"dotnet "},
+		"ruby":   {"rspec"},
+		"php":    {"phpunit"},
 	}
 	plain := strings.NewReplacer("$(", "", "${", "", ")", "", "}", "").Replace(strings.ToLower(line))
 	delegates := strings.Contains(plain, "make") && c.dir != dir && slices.Contains(strings.Fields(line), relative(dir, c.dir))

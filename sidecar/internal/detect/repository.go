@@ -22,6 +22,7 @@ type repository struct {
 	searchPath string
 	files      []string // sorted
 	components []component
+	unknown    []unknownSuite
 	notes      []string
 }
 
@@ -63,6 +64,10 @@ func (r *repository) under(dir string) []string {
 	from, _ := slices.BinarySearch(r.files, dir+"/")
 	to, _ := slices.BinarySearch(r.files, dir+afterSlash)
 	return r.files[from:to]
+}
+
+func (r *repository) hasEnding(dir, ending string) bool {
+	return slices.ContainsFunc(r.under(dir), func(file string) bool { return strings.HasSuffix(file, ending) && !isForeign(path.Dir(file)) })
 }
 
 // underExcept is under without the files in some subfolders.

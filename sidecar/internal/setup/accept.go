@@ -81,24 +81,3 @@ func acceptable(ctx context.Context, ws *workspace.Workspace, ids []string) ([]s
 	}
 	return findings, nil
 }
-
-// OfferKnownFailures asks whether to accept the tests that are red at set-up.
-// It reports whether any were.
-func OfferKnownFailures(ctx context.Context, ws *workspace.Workspace, verdict schema.Verdict, how string, ask func(schema.Finding) (bool, error)) (bool, error) {
-	request := Acceptance{Reason: "It was failing when PromptLoop was set up.", How: how, Ask: func([]schema.Finding) (bool, error) { return true, nil }}
-	for _, each := range verdict.Findings {
-		if each.Rule != schema.RuleKnownFailure || each.Accepted != nil {
-			continue
-		}
-		if yes, err := ask(each); err != nil {
-			return false, err
-		} else if yes {
-			request.IDs = append(request.IDs, each.ID)
-		}
-	}
-	if len(request.IDs) == 0 {
-		return false, nil
-	}
-	_, err := Accept(ctx, ws, request)
-	return true, err
-}

@@ -7,12 +7,14 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/config"
 	"loopllm/sidecar/internal/project"
 	"loopllm/sidecar/internal/receipt"
+	"loopllm/sidecar/internal/runner"
 	"loopllm/sidecar/internal/verify"
 	"loopllm/sidecar/internal/workspace"
 )
@@ -41,9 +43,10 @@ type Consent struct {
 	FirstTime bool
 }
 
+const noChecks = "no checks were found; list them in " + config.FileName + ", as in\n\nchecks:\n  - name: unit\n    run: make test\n\nand run `loopllm init` again"
+
 // These never name the command that approves a change: an agent may be reading.
 var (
-	errNoChecks   = errors.New("no checks were found; list them in " + config.FileName + ", as in\n\nchecks:\n  - name: unit\n    run: make test\n\nand run `loopllm init` again")
 	errNoFile     = errors.New("there is no " + config.FileName + "; run `loopllm init` to write one")
 	errFirstTime  = errors.New("approving checks needs a terminal to ask on, or `loopllm init --yes`")
 	errNeedPerson = errors.New("the checks differ from the approved ones, and only a person at a terminal can approve a change")
@@ -84,11 +87,16 @@ func Trust(ctx context.Context, place workspace.Place, consent Consent) (schema.
 
 func approve(ctx context.Context, place workspace.Place, policy verify.Policy, proposal Proposal, consent Consent) (schema.ConfigReport, error) {
 	if len(proposal.Checks) == 0 {
-		return schema.ConfigReport{}, errNoChecks
+		return schema.ConfigReport{}, errors.New(strings.Join(append([]string{noChecks}, proposal.Notes...), "\nnote: "))
 	}
 	// On the base, one bad key would stop the gate for every branch.
 	if _, err := receipt.Signers(proposal.Signers); err != nil {
 		return schema.ConfigReport{}, fmt.Errorf("%s: %w", config.FileName, err)
+	}
+	for _, check := range proposal.Checks {
+		if runner.IgnoresEarlierLines(check.Run) {
+			proposal.Notes = append(proposal.Notes, check.Name+": only the exit code of its last line counts. Join the lines with &&, or start with set -e.")
+		}
 	}
 	proposal.NewEnv = slices.DeleteFunc(verify.CurrentEnv(), func(entry string) bool { return slices.Contains(policy.Env, entry) })
 	if policy.Approval != nil {
@@ -168,40 +176,4 @@ func record(place workspace.Place, approved schema.Config) error {
 		Env: verify.CurrentEnv(), Root: place.Root, At: time.Now(),
 	}
 	return place.Home.Approve(place.Repo.CommonDir, approval)
-}
-
-// OfferExitCode asks, of each check in a verdict that succeeded with no test
-// results to read, whether its exit code alone should count. It reports whether any does now.
-func OfferExitCode(ctx context.Context, place workspace.Place, verdict schema.Verdict, ask func(check string) (bool, error)) (bool, error) {
-	changed := false
-	for _, result := range verdict.Checks {
-		if result.Cause != schema.CauseNoResults {
-			continue
-		}
-		yes, err := ask(result.Name)
-		if err == nil && yes {
-			changed, err = true, useExitCode(ctx, place, result.Name)
-		}
-		if err != nil {
-			return false, err
-		}
-	}
-	return changed, nil
-}
-
-// useExitCode approves only that edit, not whatever else the file holds by now.
-func useExitCode(ctx context.Context, place workspace.Place, name string) error {
-	policy, err := verify.ReadPolicy(ctx, place)
-	if err != nil {
-		return err
-	}
-	for i := range policy.Checks {
-		if policy.Checks[i].Name == name {
-			policy.Checks[i].Kind = schema.KindCommand
-		}
-	}
-	if err := config.SetKind(place.Root, name, schema.KindCommand); err != nil {
-		return err
-	}
-	return record(place, schema.Config{Checks: policy.Checks, Rules: policy.Approval.Rules, Signers: policy.Approval.Signers})
 }
