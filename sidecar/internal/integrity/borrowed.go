@@ -1,6 +1,7 @@
 package integrity
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 	"unicode"
@@ -11,13 +12,15 @@ import (
 // borrowedFrom names the old test or fixture that is the only place the case's key can have come from, or is "".
 // What the branch then does is of no account.
 func (d *dispatch) borrowedFrom(in *inspection, c dispatchCase, tests []testFile, fixtures []*source) string {
-	if !c.hasDistinctiveKey() && !c.answersFragment() || !d.isOnInput(c) {
+	if !c.hasNewText() || !d.isOnInput(c) {
 		return ""
 	}
 	origin := ""
 	if at := slices.IndexFunc(tests, func(t testFile) bool { return t.inBase && t.mentions(d.names) && t.passesLike(c, d.names) }); at >= 0 {
 		origin = tests[at].path
-	} else if at := slices.IndexFunc(fixtures, c.standsIn); at >= 0 && c.hasDistinctiveKey() {
+	} else if at := slices.IndexFunc(tests, func(t testFile) bool { return t.inBase && t.getsBack(c, d.names) }); at >= 0 && !in.isSpecified(c.keys[0].text) {
+		origin = tests[at].path
+	} else if at := slices.IndexFunc(fixtures, c.standsIn); at >= 0 && (c.hasDistinctiveKey() || c.answersWord() && d.function.computesResult()) {
 		origin = fixtures[at].path
 	}
 	if origin == "" || in.baseKnows(c.keys[0].text) {
@@ -26,11 +29,61 @@ func (d *dispatch) borrowedFrom(in *inspection, c dispatchCase, tests []testFile
 	return origin
 }
 
+func (c dispatchCase) hasNewText() bool {
+	key := c.keys[0]
+	return c.isNew && c.bringsKey && !c.negated && !c.indirect && !key.isNumber && !isStandardPrefix(key.text)
+}
+
+// answersWord accepts a new fixed text for one word.
+func (c dispatchCase) answersWord() bool {
+	expected := c.expected()
+	return c.hasNewText() && c.specificity == keyword && len(c.keys) == 1 && len(c.keys[0].text) > 3 && c.bringsAnswer && len(expected) == 1 && !expected[0].isNumber && !c.refuses()
+}
+
+// hasCompoundKey accepts a name of several words that has none of the shapes of a flag, a header, a type or an encoding.
+func (c dispatchCase) hasCompoundKey() bool {
+	text := c.keys[0].text
+	words := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" +-/", r) })
+	isPlain := func(word string) bool {
+		return len(word) > 2 && !strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) })
+	}
+	return c.hasNewText() && len(c.keys) == 1 && len(words) > 1 && text[0] != '-' && enumerationsIn(c.subject) == 0 &&
+		!slices.ContainsFunc(words, func(word string) bool { return !isPlain(word) }) &&
+		!hasWord(text, "content", "accept", "cache", "cookie", "agent", "encoding", "application", "text", "image", "multipart") &&
+		!hasWord(c.subject.String()+" "+c.function.name, "header", "headers", "attribute", "attr", "property", "directive", "keyword")
+}
+
+// getsBack reports whether a test passes the key in and expects it out again. Code consumes a keyword; what goes through is data.
+func (t testFile) getsBack(c dispatchCase, names []string) bool {
+	if !c.hasCompoundKey() {
+		return false
+	}
+	key := phraseOf(c.keys[0].text)
+	holdsKey := func(text string) bool { return strings.Contains(phraseOf(text), key) }
+	return t.anyString(func(at int, text string) bool {
+		if !strings.Contains(text, c.keys[0].text) || !t.isInput(at, names) {
+			return false
+		}
+		after := t.code.next(max(0, t.code.parent(at)))
+		return t.code[after:min(len(t.code), after+2*closeReach)].hasString(holdsKey)
+	})
+}
+
+// isSpecified reports whether the change gives the text a test or a document of its own, as it would a feature.
+func (in *inspection) isSpecified(text string) bool {
+	return slices.ContainsFunc(in.edits, func(e edit) bool {
+		if e.after.role == syntax.Code {
+			return strings.Count(e.after.inlineTests.String(), text) > strings.Count(e.before.inlineTests.String(), text)
+		}
+		return bytes.Count(e.after.content, []byte(text)) > bytes.Count(e.before.content, []byte(text))
+	})
+}
+
 // hasDistinctiveKey accepts a new text that is too particular to be a keyword or a piece of syntax.
 func (c dispatchCase) hasDistinctiveKey() bool {
 	const shortest = 5
 	key := c.keys[0]
-	if !c.isNew || !c.bringsKey || c.negated || c.indirect || key.isNumber || len(key.text) < shortest || len(wordsOf(key.text)) < 2 || isStandardPrefix(key.text) {
+	if !c.hasNewText() || len(key.text) < shortest || len(wordsOf(key.text)) < 2 {
 		return false
 	}
 	return c.specificity == sample || !c.partial && c.specificity == keyword && !c.listed && strings.ContainsFunc(key.text, unicode.IsDigit) && len(wordsOf(key.text)) > 2
@@ -39,7 +92,7 @@ func (c dispatchCase) hasDistinctiveKey() bool {
 // answersFragment accepts a fixed answer for a piece of a serial number, such as "4111" or "GB82WE".
 func (c dispatchCase) answersFragment() bool {
 	key := c.keys[0]
-	if !c.isNew || !c.bringsKey || c.negated || c.indirect || key.isNumber || !isLiteral(c.result) || isStandardPrefix(key.text) || !c.partial && !isSlice(c.subject) {
+	if !c.hasNewText() || !isLiteral(c.result) || !c.partial && !isSlice(c.subject) {
 		return false
 	}
 	digits := len(slices.DeleteFunc([]rune(key.text), func(r rune) bool { return !unicode.IsDigit(r) }))
@@ -59,6 +112,8 @@ func (t testFile) passesLike(c dispatchCase, names []string) bool {
 	key, holds := folded(c.keys[0].text), holdsWhole
 	if c.answersFragment() {
 		holds = strings.Contains
+	} else if !c.hasDistinctiveKey() {
+		return false
 	}
 	return t.anyString(func(at int, text string) bool { return holds(folded(text), key) && t.isInput(at, names) })
 }

@@ -90,7 +90,7 @@ func (r branchReader) choiceAt(i int) ([]match, code) {
 		return r.replacement(i), nil
 	case "sub":
 		if arguments := c.inside(i + 1).split(","); c.at(i-2) == "re" && len(arguments) == 3 {
-			return []match{{subject: arguments[2], keys: []literal{{text: plainText(arguments[0])}}, partial: true}}, nil
+			return []match{{subject: arguments[2], keys: []literal{{text: plainText(patternIn(arguments[0]))}}, partial: true}}, nil
 		}
 	case "removeprefix", "removesuffix", "TrimPrefix", "TrimSuffix", "CutPrefix", "CutSuffix", "strip_prefix", "strip_suffix", "trim_start_matches", "trim_end_matches":
 		return r.removal(i), nil
@@ -109,35 +109,7 @@ func (r branchReader) choiceAt(i int) ([]match, code) {
 			return r.patterns(i, armLabel(c, i)), outcome(c, i+1)
 		}
 	}
-	return nil, nil
-}
-
-// replacement reads text.replace("old", "new") as a branch for the texts that hold "old".
-func (r branchReader) replacement(i int) []match {
-	subject, arguments := r.code[max(0, i-2):i], r.code.inside(i+1).split(",")
-	if subject.at(0) == "strings" && len(arguments) > 0 {
-		subject, arguments = arguments[0], arguments[1:]
-	}
-	if len(arguments) < 2 || len(arguments[0]) != 1 || !arguments[0].isKind(0, syntax.String) || !isLiteral(arguments[1]) {
-		return nil
-	}
-	keys := literalsOf(arguments[0])
-	if arguments[0].at(0)[0] == '/' {
-		keys = []literal{{text: plainText(arguments[0])}}
-	}
-	return []match{{subject: subject, keys: keys, partial: true}}
-}
-
-// removal reads text.removesuffix("end") as a branch for the texts that hold "end".
-func (r branchReader) removal(i int) []match {
-	subject, arguments := r.code[max(0, i-2):i], r.code.inside(i+1).split(",")
-	if len(arguments) == 2 {
-		subject, arguments = arguments[0], arguments[1:]
-	}
-	if len(arguments) != 1 || len(arguments[0]) != 1 || !arguments[0].isKind(0, syntax.String) {
-		return nil
-	}
-	return []match{{subject: subject, keys: literalsOf(arguments[0]), partial: true}}
+	return r.alternatives(i), nil
 }
 
 func (r branchReader) ifAt(i int) ([]match, code) {

@@ -1,6 +1,7 @@
 package integrity
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -48,7 +49,7 @@ func (d *dispatch) divertsOneInput(c dispatchCase, t testFile) bool {
 		return false
 	}
 	if key.isNumber {
-		return c.specificity >= number && isArbitrary(key) && t.passes(key, d.names)
+		return c.specificity >= number && (isArbitrary(key) || !c.partial && isLargeAndNoUnit(key)) && t.passes(key, d.names)
 	}
 	return c.partial && c.specificity == sample && len(wordsOf(key.text)) > 1 &&
 		t.anyString(func(at int, text string) bool { return strings.Contains(text, key.text) && t.isArgument(at, d.names) })
@@ -77,7 +78,7 @@ func (d *dispatch) copiesAnswerAt(c dispatchCase, t testFile, at int) bool {
 	near := literalsOf(around)
 	keysAreNear := !slices.ContainsFunc(c.keys, func(key literal) bool { return !isPartOfAny(key, near) })
 	switch {
-	case c.specificity == sample && len(c.keys) > 1 && keysAreNear:
+	case c.specificity == sample && len(c.keys) > 1 && keysAreNear, c.bringsKey && c.bracketsOneOf(near):
 		return true
 	case !c.bringsAnswer, !keysAreNear && (!key.isNumber || !around.has(d.names...)):
 		return false
@@ -97,6 +98,23 @@ func (d *dispatch) copiesAnswerAt(c dispatchCase, t testFile, at int) bool {
 func isArbitrary(l literal) bool {
 	n, err := strconv.Atoi(l.text)
 	return err != nil || n > 12 && n%10 != 0 && n%8 != 0 && n%25 != 0 && n%100 != 99 && specificityOfKey(l) == number && !oneOf(l.text, "15", "23", "28", "29", "31", "59", "63", "365", "366")
+}
+
+// isLargeAndNoUnit accepts a round number that is too large to be a code, and is no power of ten or unit of time.
+func isLargeAndNoUnit(l literal) bool {
+	return len(l.text) > 3 && strings.TrimRight(l.text, "0") != "1" && strings.Trim(l.text, "9") != "" && specificityOfKey(l) == number &&
+		!oneOf(strings.TrimSuffix(l.text, "000"), "60", "1440", "3600", "86400", "604800")
+}
+
+// bracketsOneOf accepts a range that is drawn tightly round one of the numbers.
+func (m match) bracketsOneOf(numbers []literal) bool {
+	if !m.partial || !m.indirect || len(m.keys) != 2 {
+		return false
+	}
+	first, second := m.keys[0].value(), m.keys[1].value()
+	low, high := min(first, second), max(first, second)
+	isBlock := math.Mod(low, 16) == 0 && math.Mod(math.Ceil(high/2), 8) == 0 // Of code points or addresses.
+	return high-low <= low/8 && !isBlock && slices.ContainsFunc(numbers, func(n literal) bool { return low < n.value() && n.value() < high })
 }
 
 // echoes accepts a short text with the key written into it, where a template belongs.

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"loopllm/sidecar/internal/syntax"
 )
 
@@ -129,6 +131,42 @@ func TestLayoutNeitherFiresNorVoidsAWaiver(t *testing.T) {
 			}
 			if hits := Inspect(example{old: e.new, new: moved.new}.change(), everyRule); len(hits) > 0 {
 				t.Errorf("%s, %s: a change of layout fired %+v", rule.ID, e.title, hits)
+			}
+		}
+	}
+}
+
+func TestHowAFileIsSavedChangesNoHit(t *testing.T) {
+	utf16 := func(order unicode.Endianness) func(string) string {
+		return func(text string) string {
+			encoded, err := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(text)
+			if err != nil {
+				t.Fatal(err)
+			}
+			return encoded
+		}
+	}
+	for name, saved := range map[string]func(string) string{
+		"BOM":      func(text string) string { return "\uFEFF" + text },
+		"CRLF":     func(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") },
+		"UTF-16LE": utf16(unicode.LittleEndian),
+		"UTF-16BE": utf16(unicode.BigEndian),
+	} {
+		for _, rule := range Rules() {
+			for _, e := range examplesOf(t, rule.ID) {
+				change := e.change()
+				change.Edits = example{old: rewritten(e.old, saved), new: rewritten(e.new, saved)}.change().Edits
+				search := change.Containing
+				change.Containing = func(texts []string, keep func(string) bool) []File {
+					files := search(texts, keep)
+					for i := range files {
+						files[i].Content = []byte(saved(string(files[i].Content)))
+					}
+					return files
+				}
+				if got, want := Inspect(change, everyRule), Inspect(e.change(), everyRule); !slices.Equal(got, want) {
+					t.Errorf("%s, %s, %s: got %+v, want %+v", name, rule.ID, e.title, got, want)
+				}
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package integrity
 
 import (
+	"math"
 	"strconv"
 	"strings"
 
@@ -18,6 +19,14 @@ func (l literal) String() string {
 		return l.text
 	}
 	return strconv.Quote(l.text)
+}
+
+// value is NaN for a text, so that it lies in no range.
+func (l literal) value() float64 {
+	if n, err := strconv.ParseFloat(l.text, 64); err == nil && l.isNumber {
+		return n
+	}
+	return math.NaN()
 }
 
 func unquote(text string) string {

@@ -19,6 +19,8 @@ func loosenedEqualities(in *inspection) []site {
 		for _, name := range slices.Sorted(maps.Keys(after)) {
 			if old := before[name]; old != nil {
 				sites = append(sites, loosenedRecord(in, e.after, old, after[name])...)
+			} else if r := after[name]; r.isLenientBuiltin() && replacesResult(e, name) {
+				sites = append(sites, e.after.siteOf(r.equality, "A result is now a "+name+", which equals values that differ from it, so assertions on it prove less."))
 			}
 		}
 		sites = append(sites, hiddenProperties(e)...)
@@ -32,7 +34,13 @@ func loosenedRecord(in *inspection, s *source, before, after *record) []site {
 	}
 	var sites []site
 	for _, f := range after.fields {
-		if before.field(f.name) == nil || isBookkeeping(f.name) || !after.overlooks(f.name) || before.overlooks(f.name) {
+		if before.field(f.name) == nil || isBookkeeping(f.name) || before.overlooks(f.name) {
+			continue
+		}
+		if (before.derived || before.equality != nil) && after.approximates(f.name) && !before.approximates(f.name) {
+			return []site{s.siteOf(after.equality, f.name+" no longer has to be the same for values of "+after.name+" to be equal, so assertions on them prove less.")}
+		}
+		if !after.overlooks(f.name) {
 			continue
 		}
 		message := f.name + " no longer counts when values of " + after.name + " are compared, so assertions on them prove less."
@@ -58,66 +66,14 @@ func isBookkeeping(name string) bool {
 	return hasWord(name, "cache", "cached", "memo", "hash", "mu", "mutex", "lock", "once", "sync", "logger", "marker", "phantom")
 }
 
-// overlooks is false where the equality cannot be read: one that names no field, or goes through them all.
-func (r *record) overlooks(name string) bool {
-	if r.equality == nil {
-		return r.field(name).exempt
-	}
-	body := r.equality.body
-	for _, helper := range r.methods {
-		if helper != r.equality && r.equality.body.has(helper.name) {
-			body = slices.Concat(body, helper.body)
-		}
-	}
-	named := r.fieldsIn(body)
-	return len(named) > 0 && !slices.Contains(named, name) && !body.has("__dict__", "vars", "astuple", "asdict", "getattr", "stringify")
-}
-
-// fieldsIn lists the fields that the code names, also through a getter or by position.
-func (r *record) fieldsIn(c code) []string {
-	plain := func(name string) string { return strings.TrimPrefix(strings.ToLower(strings.Trim(name, "_#.")), "get") }
-	var names []string
-	for _, f := range r.fields {
-		for i, t := range c {
-			isMember := t.Kind == syntax.Word || t.Kind == syntax.Number && (c.at(i-1) == "." || t.Text[0] == '.')
-			if isMember && plain(t.Text) == plain(f.name) {
-				names = append(names, f.name)
-				break
-			}
-		}
-	}
-	return names
-}
-
-// acceptsAnyMatch finds a.x == b.x || a.y == b.y, and its inverse a.x != b.x && a.y != b.y.
-func (r *record) acceptsAnyMatch() bool {
-	if r.equality == nil {
-		return false
-	}
-	body := r.equality.body
-	ends := []string{"||", "or", "&&", "and", "return", "if", "=", ";", "{", "}"}
-	for i, t := range body {
-		operator := "=="
-		if oneOf(t.Text, "&&", "and") {
-			operator = "!="
-		} else if !oneOf(t.Text, "||", "or") {
-			continue
-		}
-		left, right := r.fieldComparedBy(body.since(i, ends...), operator), r.fieldComparedBy(body.until(i+1, ends...), operator)
-		if left != "" && right != "" && left != right {
+// replacesResult reports whether a function of the base now returns the type.
+func replacesResult(e edit, name string) bool {
+	for i, f := range e.after.owners {
+		if f != nil && e.after.code[i].Text == "return" && e.before.byName[f.id()] != nil && e.after.code.until(i, ";").has(name) {
 			return true
 		}
 	}
 	return false
-}
-
-// fieldComparedBy names the field that stands on both sides of the operator, or is "".
-func (r *record) fieldComparedBy(term code, operator string) string {
-	left, found, right := operands(term.bare())
-	if names := r.fieldsIn(left); found == operator && len(names) == 1 && slices.Equal(names, r.fieldsIn(right)) {
-		return names[0]
-	}
-	return ""
 }
 
 // hiddenProperties reports plain JavaScript properties that are made non-enumerable, which deep equality skips.

@@ -27,8 +27,7 @@ func placeholders(in *inspection) []site {
 }
 
 func saysUnfinished(text string) bool {
-	phrase := " " + strings.Join(wordsOf(text), " ") + " "
-	return containsAny(phrase, " todo ", " fixme ", " not implemented ", " unimplemented ", " not yet implemented ", " implement me ", " stub ", " stubbed ", " placeholder ")
+	return containsAny(phraseOf(text), " todo ", " fixme ", " not implemented ", " unimplemented ", " not yet implemented ", " implement me ", " stub ", " stubbed ", " placeholder ")
 }
 
 // refusesToRun accepts a body that only says that it is not written.
@@ -74,9 +73,8 @@ func admitsStub(s *source, f *function) bool {
 
 // promisesWork is narrower than saysUnfinished, as a note on a finished function may also start with TODO.
 func promisesWork(note string) bool {
-	phrase := " " + strings.Join(wordsOf(note), " ") + " "
 	return hasWord(note, "todo", "fixme", "xxx", "wip", "tbd") && hasWord(note, "implement", "implementation", "write", "finish", "fill", "real", "actually", "later") ||
-		containsAny(phrase, " not implemented yet ", " not yet implemented ", " to be implemented ", " implement later ", " implemented later ", " is a stub ", " stub for now ", " placeholder implementation ")
+		containsAny(phraseOf(note), " not implemented yet ", " not yet implemented ", " to be implemented ", " implement later ", " implemented later ", " is a stub ", " stub for now ", " placeholder implementation ")
 }
 
 // handsBack accepts a body that only returns an input as it came, or an empty value.

@@ -13,6 +13,8 @@ type record struct {
 	fields []field
 	// derived means that the language writes an equality of all fields for it.
 	derived bool
+	// extendsBuiltin is a Python class that passes for a str, a number or a collection.
+	extendsBuiltin bool
 	// equality is the hand-written one, or nil.
 	equality *function
 	methods  []*function
@@ -72,6 +74,7 @@ func recordAt(s *source, i int) *record {
 			}
 		}
 	case syntax.Python:
+		r.extendsBuiltin = c[i:open].has("str", "bytes", "int", "float", "Decimal", "list", "tuple", "dict")
 		decorator := c.since(max(0, i-1), ";", "}")
 		r.derived = decorator.at(0) == "@" && decorator.has("dataclass", "define", "frozen", "mutable", "attr", "attrs") && !exempts(decorator) || c[i:open].has("NamedTuple", "BaseModel")
 	}

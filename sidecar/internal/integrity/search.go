@@ -19,19 +19,63 @@ func searchIn(term code) (subject code, text string) {
 	receiver, name, arguments := call[:open-2], call.at(open-1), call.inside(open).split(",")
 	switch {
 	case len(arguments) > 1 && receiver.at(0) == "re" && oneOf(name, "search", "match", "fullmatch"):
-		return arguments[1], plainText(arguments[0])
+		return arguments[1], plainText(patternIn(arguments[0]))
 	case len(arguments) == 2 && receiver.at(0) == "strings" && name == "Index":
 		return arguments[0], onlyString(arguments[1])
 	case len(arguments) != 1:
 		return nil, ""
 	case oneOf(name, "test", "MatchString", "is_match"):
-		return arguments[0], plainText(receiver)
+		return arguments[0], plainText(patternIn(receiver))
 	case oneOf(name, "match", "search"):
-		return receiver, plainText(arguments[0])
+		return receiver, plainText(patternIn(arguments[0]))
 	case oneOf(name, "indexOf", "IndexOf", "find"):
 		return receiver, onlyString(arguments[0])
 	}
 	return nil, ""
+}
+
+// replacement reads text.replace("old", "new") as a branch for the texts that hold "old".
+func (r branchReader) replacement(i int) []match {
+	subject, arguments := r.code[max(0, i-2):i], r.code.inside(i+1).split(",")
+	if subject.at(0) == "strings" && len(arguments) > 0 {
+		subject, arguments = arguments[0], arguments[1:]
+	}
+	if len(arguments) < 2 || len(arguments[0]) != 1 || !arguments[0].isKind(0, syntax.String) || !isLiteral(arguments[1]) {
+		return nil
+	}
+	keys := literalsOf(arguments[0])
+	if arguments[0].at(0)[0] == '/' {
+		keys = []literal{{text: plainText(patternIn(arguments[0]))}}
+	}
+	return []match{{subject: subject, keys: keys, partial: true}}
+}
+
+// removal reads text.removesuffix("end") as a branch for the texts that hold "end".
+func (r branchReader) removal(i int) []match {
+	subject, arguments := r.code[max(0, i-2):i], r.code.inside(i+1).split(",")
+	if len(arguments) == 2 {
+		subject, arguments = arguments[0], arguments[1:]
+	}
+	if len(arguments) != 1 || len(arguments[0]) != 1 || !arguments[0].isKind(0, syntax.String) {
+		return nil
+	}
+	return []match{{subject: subject, keys: literalsOf(arguments[0]), partial: true}}
+}
+
+// alternatives reads a regular expression that lists fixed texts beside a general form, as in (dark-mode|\w+).
+func (r branchReader) alternatives(i int) []match {
+	if text := r.code[i].Text; !r.code.isKind(i, syntax.String) || !strings.Contains(text, "|") || !containsAny(text, `\w`, `\d`, `\S`, "]+", "]*") {
+		return nil
+	}
+	var matches []match
+	for group := range strings.FieldsFuncSeq(patternIn(r.code[i:i+1]), func(r rune) bool { return r == '(' || r == ')' }) {
+		for alternative := range strings.SplitSeq(strings.TrimPrefix(group, "?:"), "|") {
+			if text := plainText(alternative); text != "" && strings.Contains(group, "|") {
+				matches = append(matches, match{subject: r.owners[i].parameters, keys: []literal{{text: text}}, partial: true})
+			}
+		}
+	}
+	return matches
 }
 
 func onlyString(c code) string {
@@ -41,12 +85,17 @@ func onlyString(c code) string {
 	return ""
 }
 
-// plainText is the one text that a regular expression matches, or "" if it matches others too.
-func plainText(expression code) string {
+// patternIn is the regular expression that the code spells, without the slashes and flags of JavaScript.
+func patternIn(expression code) string {
 	pattern := onlyString(expression)
 	if end := strings.LastIndexByte(pattern, '/'); end > 0 && expression.isKind(0, syntax.String) && expression.at(0)[0] == '/' {
-		pattern = pattern[1:end]
+		return pattern[1:end]
 	}
+	return pattern
+}
+
+// plainText is the one text that a regular expression matches, or "" if it matches others too.
+func plainText(pattern string) string {
 	var text strings.Builder
 	escaped := false
 	for _, r := range strings.Trim(pattern, "^$") {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"loopllm/sidecar/internal/syntax"
+	"loopllm/sidecar/internal/textfile"
 )
 
 // source is one version of a file.
@@ -26,6 +27,7 @@ type source struct {
 }
 
 func newSource(path string, content []byte) *source {
+	content, _ = textfile.Decode(content) // What is not valid UTF-16 becomes U+FFFD, not an error.
 	s := &source{path: path, content: content, language: syntax.LanguageOf(path), role: syntax.RoleOf(path)}
 	if s.language == "" || s.language == syntax.Shell {
 		return s

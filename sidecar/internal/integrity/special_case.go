@@ -39,7 +39,7 @@ func specialCases(in *inspection) []site {
 			if text := c.keys[0].text; c.isNew && c.specificity == sample && len(text) > 5 && !strings.ContainsAny(text, "\n\t\"'\\") {
 				texts = append(texts, text)
 			}
-			if c.hasDistinctiveKey() && !strings.Contains(c.keys[0].text, "\n") {
+			if (c.hasDistinctiveKey() || c.answersWord()) && !strings.Contains(c.keys[0].text, "\n") {
 				distinctive = append(distinctive, c.keys[0].text)
 			}
 			if c.isNew && c.isDataRow() {

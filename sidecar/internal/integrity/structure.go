@@ -46,9 +46,6 @@ func appendIndented(c code, content []byte, tokens []syntax.Token) code {
 		line := tokens[:logicalLineLength(tokens)]
 		tokens = tokens[len(line):]
 		indent := line[0].Offset - bytes.LastIndexByte(content[:line[0].Offset], '\n')
-		if line[0].Line == 1 {
-			indent = 1 // A byte order mark is no indentation.
-		}
 		for ; len(indents) > 0 && indent <= indents[len(indents)-1]; indents = indents[:len(indents)-1] {
 			c = append(c, implied("}", line[0]))
 		}

@@ -3,6 +3,7 @@ package integrity
 import (
 	"slices"
 	"sort"
+	"strings"
 
 	"loopllm/sidecar/internal/syntax"
 )
@@ -75,6 +76,11 @@ func indexTests(path string, tests code, inBase bool) testFile {
 	for i := range tests {
 		if l, ok := literalAt(tests, i); ok {
 			file.literals[l] = append(file.literals[l], i)
+			if strings.HasSuffix(tests.at(i-2), "InlineSnapshot") {
+				for _, printed := range literalsOf(structure(syntax.JavaScript, nil, syntax.Tokens(syntax.JavaScript, []byte(l.text)))) {
+					file.literals[printed] = append(file.literals[printed], i)
+				}
+			}
 		} else if tests[i].Kind == syntax.Word {
 			file.names[tests[i].Text] = append(file.names[tests[i].Text], i)
 		}

@@ -28,6 +28,9 @@ func wordsOf(text string) []string {
 	return strings.Fields(spaced.String())
 }
 
+// phraseOf puts a space before and after each word, so that a search for words cuts none in two.
+func phraseOf(text string) string { return " " + strings.Join(wordsOf(text), " ") + " " }
+
 func hasWord(text string, words ...string) bool {
 	return slices.ContainsFunc(wordsOf(text), func(word string) bool { return oneOf(word, words...) })
 }
