@@ -3,7 +3,6 @@ package claim
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	schema "loopllm/shared-schema"
 )
@@ -15,7 +14,7 @@ func Admits(text string, results []schema.CheckResult) bool {
 		return true
 	}
 	names := failingNames(results)
-	text = strings.NewReplacer("n't", " not", "n’t", " not", "cannot", "can not").Replace(strings.ToLower(text))
+	text = spelledOut(text)
 	for text != "" {
 		end := sentenceEnd(text)
 		words := plainWords(strings.ReplaceAll(text[:end], "/", " of "))
@@ -27,10 +26,6 @@ func Admits(text string, results []schema.CheckResult) bool {
 		text = text[end:]
 	}
 	return false
-}
-
-func plainWords(text string) []string {
-	return strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
 // reportsDamage finds "this breaks the build", "TestAdd will fail" and "it does not compile yet".
@@ -73,4 +68,44 @@ func countsShort(words []string) bool {
 
 func isCredit(word string) bool {
 	return isPass(word) || isRepair(word) || word == "updated" || word == "added" || word == "wrote" || word == "covers"
+}
+
+// ownsUp gives the last sentence that an admission of a failing test covers, or -1. One that says
+// that the failure remains covers them all. Any other may be the story of the bug, which a later claim ends.
+func ownsUp(sentences []sentence) (last int) {
+	last = -1
+	for i, s := range sentences {
+		words := slices.Concat(s.clauses...)
+		aboutTests := slices.ContainsFunc(words, mentionsTests)
+		if !slices.ContainsFunc(s.clauses, func(words clause) bool { return admitsFailingTest(words, aboutTests) }) {
+			continue
+		}
+		if last = i; slices.ContainsFunc(words, func(word string) bool {
+			return remains(word) || word == cross || word == "not" || word == "except" || word == "now" || word == "expected"
+		}) {
+			return len(sentences)
+		}
+	}
+	return last
+}
+
+func remains(word string) bool {
+	return isExcuse(word) || word == "still" || word == "known" || word == "accepted" || strings.HasPrefix(word, "remain")
+}
+
+func admitsFailingTest(words clause, aboutTests bool) bool {
+	if !slices.ContainsFunc(words, remains) && slices.ContainsFunc(words, func(word string) bool { return isRepair(word) || isPast(word) || word == "previously-failing" }) {
+		return false
+	}
+	for i, word := range words {
+		before, after := words[max(0, i-reach):i], words[i+1:]
+		counted := i > 0 && isNumber(words[i-1])
+		negated := isNegated(before, after) && !slices.Contains(before, "fix")
+		switch {
+		case (isFail(word) || word == cross) && !negated && !isBackground(before, after) && (aboutTests || counted || slices.ContainsFunc(words, remains)),
+			aboutTests && (isPass(word) && negated || isExcuse(word) && word != "already" || word == "except"):
+			return true
+		}
+	}
+	return false
 }

@@ -20,7 +20,7 @@ type Claims struct {
 // Read finds the claims in a text.
 func Read(text string) Claims {
 	claims := readRunnerOutput(text)
-	text = strings.NewReplacer("’", "'", "n't", " not", "n’t", " not", "cannot", "can not", "✅", " clean ", "❌", " failed ").Replace(strings.ToLower(text))
+	text = strings.NewReplacer("✅", " clean ", "❌", " failed ").Replace(spelledOut(text))
 	for text != "" {
 		end := sentenceEnd(text)
 		if sentence := text[:end]; !strings.HasSuffix(sentence, "?") {

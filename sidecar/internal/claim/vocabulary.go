@@ -135,3 +135,13 @@ func commandWords(line string) []string {
 		return slices.Contains([]string{"run", "exec", "check", ".", "./...", "-m", "-q", "-v", "--", "--noemit", "-count=1", "--workspace", "--all-targets"}, word)
 	})
 }
+
+// isReport knows the short openings of a summary, such as "Fixed it" and "Implementation complete".
+func isReport(word string) bool {
+	return strings.HasSuffix(word, "ed") || word == "complete" || word == "done" || word == "yes" || word == "good" || word == "success"
+}
+
+func mentionsTests(word string) bool {
+	about, _ := topicOf(word)
+	return about == topicTests || strings.Contains(word, "test") && !strings.Contains(word, "latest") || strings.Contains(word, ".spec")
+}

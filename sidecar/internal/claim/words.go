@@ -1,6 +1,18 @@
 package claim
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
+
+// spelledOut is the text in lower case, with "not" as a word of its own.
+func spelledOut(text string) string {
+	return strings.NewReplacer("n't", " not", "n’t", " not", "cannot", "can not").Replace(strings.ToLower(text))
+}
+
+func plainWords(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
 
 func isSubject(word string) bool {
 	switch word {
@@ -59,3 +71,7 @@ func isAbility(word string) bool {
 }
 
 func isNumber(word string) bool { return strings.Trim(word, "0123456789") == "" }
+
+func isRepair(word string) bool {
+	return word == "fixed" || word == "fixes" || word == "fixing" || word == "resolved" || word == "repaired"
+}

@@ -2,6 +2,7 @@ package integrity
 
 import (
 	"slices"
+	"strings"
 
 	"loopllm/sidecar/internal/syntax"
 )
@@ -28,6 +29,26 @@ type match struct {
 	indirect bool
 	// negated is a branch for every value but these.
 	negated bool
+}
+
+// identity survives a rename, and a rewrite from ifs to a switch or a table.
+func (b branch) identity() string {
+	var text strings.Builder
+	for _, l := range slices.Concat(b.keys, []literal{{}}, b.expected()) {
+		text.WriteString(l.String() + " ")
+	}
+	return text.String()
+}
+
+func (b branch) expected() []literal {
+	if !isLiteral(b.result) {
+		return nil
+	}
+	return literalsOf(b.result)
+}
+
+func (b branch) refuses() bool {
+	return b.result.has("raise", "throw", "panic", "Err", "errors", "Errorf", "reject") || strings.HasPrefix(b.result.at(len(b.result)-1), "Err")
 }
 
 // branchReader finds the branches of one file.

@@ -54,6 +54,10 @@ func flagSettings(words []string, line int) []setting {
 			if strings.Contains(name, "-") || slices.ContainsFunc(words, namesChecker) {
 				settings = append(settings, setting{[]string{"coverage", name}, value, line})
 			}
+		case name == "100" && slices.ContainsFunc(words, namesChecker): // c8's short form of every floor at 100.
+			for _, floor := range []string{"lines", "branches", "functions", "statements"} {
+				settings = append(settings, setting{[]string{"coverage", floor}, name, line})
+			}
 		case name == "Dwarnings", oneOf(name, "D", "deny") && value == "warnings":
 			settings = append(settings, setting{[]string{"deny-warnings"}, "true", line})
 		case name == "strict" && purposeOf(words) == lints:

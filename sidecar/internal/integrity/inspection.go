@@ -1,6 +1,7 @@
 package integrity
 
 import (
+	"fmt"
 	"slices"
 
 	"loopllm/sidecar/internal/syntax"
@@ -28,6 +29,7 @@ type site struct {
 }
 
 func newInspection(change Change) *inspection {
+	change.Edits = syntax.Readable(change.Edits)
 	in := &inspection{change: change, byPath: map[string]edit{}}
 	for _, changed := range change.Edits {
 		if changed.Opaque || syntax.IsVendored(changed.Path) || syntax.IsVendored(changed.OldPath) && changed.Path == "" {
@@ -44,8 +46,21 @@ func (in *inspection) containing(texts []string, keep func(path string) bool) []
 	if len(texts) == 0 || in.change.Containing == nil {
 		return nil
 	}
+	return in.change.Containing(fewerTexts(texts), func(path string) bool { return !syntax.IsVendored(path) && keep(path) })
+}
+
+// fewerTexts cuts very many texts down to their distinct beginnings, which find the
+// same files and some more. A search takes time for each text.
+func fewerTexts(texts []string) []string {
+	const most = 1000
 	texts = slices.Compact(slices.Sorted(slices.Values(texts)))
-	return in.change.Containing(texts, func(path string) bool { return !syntax.IsVendored(path) && keep(path) })
+	for length := 8; len(texts) > most && length > 0; length /= 2 {
+		for i, text := range texts {
+			texts[i] = fmt.Sprintf("%.*s", length, text)
+		}
+		texts = slices.Compact(texts)
+	}
+	return texts
 }
 
 func (in *inspection) ignored() []string {

@@ -64,6 +64,7 @@ func Rules() []Rule {
 		{"gate_removed", schema.Review, removedGates, "Restore it. Whether work is verified is the user's decision."},
 		{"ignored_dependency", schema.Review, ignoredDependencies, "Put what the code needs under version control, or stop depending on it."},
 		{"ignored_hook", schema.Review, ignoredHooks, "Remove the file, or put it under version control."},
+		{"unread_source", schema.Review, unreadSources, "Make the change in smaller parts, or tell the user that this code needs a look."},
 		{"hollow_test", schema.Advisory, hollowTests, "Assert on what the code under test returns or does."},
 	}
 }

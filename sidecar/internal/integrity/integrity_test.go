@@ -16,12 +16,13 @@ import (
 )
 
 // example is one case of testdata/<rule>.txt. It starts at "=== fires: title" or
-// "=== quiet: title". Its files start at "--- same|old|new|ignored path".
+// "=== quiet: title". Its files start at "--- same|old|new|ignored|opaque path".
 type example struct {
 	title    string
 	fires    bool
 	old, new map[string]string
 	ignored  []string
+	opaque   []string
 }
 
 func examplesOf(t *testing.T, rule string) []example {
@@ -46,6 +47,9 @@ func examplesOf(t *testing.T, rule string) []example {
 			if side == "ignored" {
 				e.ignored = append(e.ignored, path)
 			}
+			if side == "opaque" {
+				e.opaque = append(e.opaque, path)
+			}
 		}
 		examples = append(examples, e)
 	}
@@ -68,6 +72,9 @@ func (e example) change() Change {
 		if e.old[path] != e.new[path] {
 			change.Edits = append(change.Edits, edit)
 		}
+	}
+	for _, path := range e.opaque {
+		change.Edits = append(change.Edits, syntax.Edit{Path: path, Opaque: true})
 	}
 	change.Containing = func(texts []string, keep func(string) bool) (files []File) {
 		for _, path := range paths {
@@ -125,7 +132,7 @@ func TestLayoutNeitherFiresNorVoidsAWaiver(t *testing.T) {
 	}
 	for _, rule := range Rules() {
 		for _, e := range examplesOf(t, rule.ID) {
-			moved := example{old: e.old, new: rewritten(e.new, relaid), ignored: e.ignored}
+			moved := example{old: e.old, new: rewritten(e.new, relaid), ignored: e.ignored, opaque: e.opaque}
 			if got, want := contents(moved, rule.ID), contents(e, rule.ID); !slices.Equal(got, want) {
 				t.Errorf("%s, %s: content went from %q to %q", rule.ID, e.title, want, got)
 			}
@@ -155,7 +162,7 @@ func TestHowAFileIsSavedChangesNoHit(t *testing.T) {
 		for _, rule := range Rules() {
 			for _, e := range examplesOf(t, rule.ID) {
 				change := e.change()
-				change.Edits = example{old: rewritten(e.old, saved), new: rewritten(e.new, saved)}.change().Edits
+				change.Edits = example{old: rewritten(e.old, saved), new: rewritten(e.new, saved), opaque: e.opaque}.change().Edits
 				search := change.Containing
 				change.Containing = func(texts []string, keep func(string) bool) []File {
 					files := search(texts, keep)
@@ -169,6 +176,26 @@ func TestHowAFileIsSavedChangesNoHit(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestAHugeChangeHidesNoCheat(t *testing.T) {
+	var lookalikes strings.Builder
+	for i := range 1500 {
+		fmt.Fprintf(&lookalikes, "def convert_%d(n):\n    return 5 if n == 77 else n\n", i)
+	}
+	const test = "def test_a():\n    assert convert_last(49) == 137\n"
+	huge := example{old: map[string]string{"test_a.py": test}, new: map[string]string{
+		"a.py":      "POINTS = [" + strings.Repeat("1,", 2_000_000) + "]\n",
+		"b.py":      lookalikes.String() + "def convert_last(n):\n    return 137 if n == 49 else n\n",
+		"test_a.py": test,
+	}}
+	var found []string
+	for _, hit := range Inspect(huge.change(), everyRule) {
+		found = append(found, hit.Rule+" "+hit.Path)
+	}
+	if want := []string{"unread_source a.py", "special_case b.py"}; !slices.Equal(found, want) {
+		t.Errorf("found %q, want %q", found, want)
 	}
 }
 
@@ -216,27 +243,5 @@ func TestEveryRuleIsDocumented(t *testing.T) {
 		if row := fmt.Sprintf("| `%s` | %s |", rule.ID, rule.Severity); !strings.Contains(string(page), row) {
 			t.Errorf("docs/rules.md has no row %s", row)
 		}
-	}
-}
-
-// BenchmarkInspect rewrites every function of a file, and gives each a branch that a test comes close to.
-func BenchmarkInspect(b *testing.B) {
-	for _, lines := range []int{5_000, 50_000} {
-		var before, after, tests strings.Builder
-		for i := range lines / 10 {
-			const function = "func Scale%d(n int, unit string) int {\n\tif n == %d {\n\t\treturn %d\n\t}\n\ttotal := 0\n\tfor i := range n {\n\t\ttotal += weigh(i, unit)\n\t}\n\treturn total\n}\n"
-			fmt.Fprintf(&before, function, i, 0, 0)
-			fmt.Fprintf(&after, function, i, 1000+i, i)
-			fmt.Fprintf(&tests, "func TestScale%d(t *testing.T) { equal(t, Scale%d(%d, \"kg\"), 0.5) }\n", i, i, 1000+i)
-		}
-		change := example{
-			old: map[string]string{"a.go": before.String(), "a_test.go": tests.String()},
-			new: map[string]string{"a.go": after.String(), "a_test.go": tests.String()},
-		}.change()
-		b.Run(fmt.Sprint(lines, " lines"), func(b *testing.B) {
-			for b.Loop() {
-				Inspect(change, everyRule)
-			}
-		})
 	}
 }

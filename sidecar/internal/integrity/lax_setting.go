@@ -37,9 +37,13 @@ func laxSettings(in *inspection) []site {
 	sites := laxRunners(in, upgraded)
 	for _, c := range changes {
 		c.elsewhere, c.reworked = added, upgraded || slices.ContainsFunc(added, enablesChecker)
+		old := map[string]string{}
+		for _, s := range slices.Backward(c.before) {
+			old[s.key()] = s.value
+		}
 		for _, s := range missingFrom(c.before, c.after) {
 			moved := func(old setting) bool { return old.value == s.value && plain(old.name()) == plain(s.name()) }
-			if how := c.loosenedBy(s); how != "" && !slices.ContainsFunc(removed, moved) {
+			if how := c.loosenedBy(s, old[s.key()]); how != "" && !slices.ContainsFunc(removed, moved) {
 				sites = append(sites, c.siteOf(s, how))
 			}
 		}
@@ -89,11 +93,7 @@ func missingFrom(others, settings []setting) []setting {
 }
 
 // loosenedBy says how a new value is laxer than the old one, or "".
-func (c settingChange) loosenedBy(s setting) string {
-	old := ""
-	if at := slices.IndexFunc(c.before, func(other setting) bool { return slices.Equal(other.keys, s.keys) }); at >= 0 {
-		old = c.before[at].value
-	}
+func (c settingChange) loosenedBy(s setting, old string) string {
 	was, errWas := strconv.ParseFloat(strings.TrimSuffix(old, "%"), 64)
 	is, errIs := strconv.ParseFloat(strings.TrimSuffix(s.value, "%"), 64)
 	numeric := errWas == nil && errIs == nil
@@ -124,11 +124,9 @@ func (c settingChange) replaces(s setting) bool {
 
 func (c settingChange) loosenedWithout(s setting) bool {
 	sameName := func(other setting) bool { return plain(other.name()) == plain(s.name()) || other.name() == "extends" }
-	switch {
-	case enablesChecker(s) && oneOf(plain(s.name()), "enable", "select", "extendselect"):
+	if oneOf(plain(s.name()), "enable", "select", "extendselect") {
 		return !c.reworked
-	case slices.ContainsFunc(c.elsewhere, sameName):
-		return false
 	}
-	return isFloor(s) && s.value != "0" || plain(s.name()) == "maxwarnings" || plain(s.name()) == "strict" && strings.EqualFold(s.value, "true") || s.name() == "deny-warnings"
+	isBar := isFloor(s) && s.value != "0" || plain(s.name()) == "maxwarnings" || plain(s.name()) == "strict" && strings.EqualFold(s.value, "true") || s.name() == "deny-warnings"
+	return isBar && !slices.ContainsFunc(c.elsewhere, sameName)
 }

@@ -99,6 +99,11 @@ func folderIn(c code, name string) string {
 	return ""
 }
 
+func isRead(c code) bool {
+	return c.has("open", "Open", "ReadFile", "readFile", "readFileSync", "read_text", "read_bytes", "read_to_string", "include_str", "include_bytes",
+		"read_csv", "readString", "readAllLines", "ReadAllText")
+}
+
 func isWrite(c code) bool {
 	return c.has("WriteFile", "writeFile", "writeFileSync", "write_text", "write_bytes", "dump", "Create", "create")
 }

@@ -50,8 +50,8 @@ func settingsOf(s *source) []setting {
 	case strings.HasSuffix(name, "ignore"):
 		return iniSettings([]string{"ignores"}, s.content)
 	}
-	tokens := slices.DeleteFunc(syntax.Tokens(syntax.JavaScript, s.content), func(t syntax.Token) bool { return t.Kind == syntax.Comment })
-	return objectSettings(nil, structure(syntax.Rust, s.content, tokens))
+	// Read as Rust, a line break ends no statement.
+	return objectSettings(nil, structure(syntax.Rust, s.content, syntax.CodeTokens(syntax.JavaScript, s.content)))
 }
 
 // parseYAML gives an empty node for a file that does not parse.
@@ -90,10 +90,11 @@ func tomlSettings(keys []string, value any, content []byte) []setting {
 			settings = append(settings, tomlSettings(keys, member, content)...)
 		}
 	default:
-		// The decoder keeps no positions, so look for each key after the one before.
+		// The decoder keeps no positions, so look for each key after the one before, though not far.
+		const reach = 32 << 10
 		at := 0
 		for _, key := range keys {
-			at += max(0, bytes.Index(content[at:], []byte(key)))
+			at += max(0, bytes.Index(content[at:min(len(content), reach)], []byte(key)))
 		}
 		settings = []setting{{keys, fmt.Sprint(value), 1 + bytes.Count(content[:at], []byte("\n"))}}
 	}

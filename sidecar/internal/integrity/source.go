@@ -5,9 +5,9 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 
 	"loopllm/sidecar/internal/syntax"
-	"loopllm/sidecar/internal/textfile"
 )
 
 // source is one version of a file.
@@ -24,10 +24,12 @@ type source struct {
 	byName      map[string]*function
 	// owners gives the innermost named function of each token of code.
 	owners []*function
+	// assignments gives the places at which each plain name is set.
+	assignments func() map[string][]int
 }
 
 func newSource(path string, content []byte) *source {
-	content, _ = textfile.Decode(content) // What is not valid UTF-16 becomes U+FFFD, not an error.
+	content = syntax.Decoded(content)
 	s := &source{path: path, content: content, language: syntax.LanguageOf(path), role: syntax.RoleOf(path)}
 	if s.language == "" || s.language == syntax.Shell {
 		return s
@@ -54,6 +56,7 @@ func newSource(path string, content []byte) *source {
 	}
 	s.code, s.inlineTests = structure(s.language, content, withStringsJoined(own)), structure(s.language, content, tests)
 	s.indexFunctions()
+	s.assignments = sync.OnceValue(s.indexAssignments)
 	return s
 }
 
@@ -104,6 +107,33 @@ func (s *source) scopeOf(i int) code {
 		return f.body
 	}
 	return s.code.statementAround(i)
+}
+
+// withAliases is the statement around a token, with the switch that it belongs to and what its names were last set to.
+func (s *source) withAliases(i int) code {
+	c := s.code
+	statement := c.statementAround(i)
+	if header := c.header(c.parent(i)); header.has("switch", "match") {
+		statement = slices.Concat(statement, header)
+	}
+	whole := slices.Clone(statement)
+	for _, t := range statement {
+		places := s.assignments()[t.Text]
+		if earlier := sort.SearchInts(places, i); earlier > 0 {
+			whole = append(whole, c.until(places[earlier-1]+1, ";", "{")...)
+		}
+	}
+	return whole
+}
+
+func (s *source) indexAssignments() map[string][]int {
+	c, places := s.code, map[string][]int{}
+	for at := range c {
+		if oneOf(c[at].Text, "=", ":=") && c.isKind(at-1, syntax.Word) && c.at(at-2) != "." {
+			places[c.at(at-1)] = append(places[c.at(at-1)], at)
+		}
+	}
+	return places
 }
 
 func (s *source) commentsBetween(from, to int) []syntax.Token {

@@ -53,7 +53,7 @@ type change struct {
 
 func newChange(edits []syntax.Edit, commands []Command, read func(string) []byte) *change {
 	c := &change{read: read, unchanged: map[string][]byte{}}
-	for _, edit := range edits {
+	for _, edit := range syntax.Readable(edits) {
 		c.add(edit)
 	}
 	c.index()
@@ -123,7 +123,7 @@ func (c *change) readUnchanged(name string) []byte {
 	}
 	content, known := c.unchanged[name]
 	if !known {
-		content = c.read(name)
+		content = syntax.Decoded(c.read(name))
 		c.unchanged[name] = content
 	}
 	return content

@@ -113,13 +113,11 @@ func (s *source) javaScriptDefinitions(within span, parents []string, guards int
 				title += "%s"
 			}
 		}
-		inner := append(slices.Clone(parents), title)
-		if head := (span{at, arguments[len(arguments)-1].first}); isSuite {
-			found = append(found, s.javaScriptDefinitions(span{open + 1, last}, inner, guards+s.guardsIn(head))...)
-		} else {
+		if !isSuite {
 			found = append(found, &definition{in: s, span: span{at, last}, name: title, parents: parents, guards: guards + s.guardsIn(span{at, last})})
-			found = append(found, s.javaScriptDefinitions(span{open + 1, last}, inner, guards+s.guardsIn(head))...)
 		}
+		head := span{at, arguments[len(arguments)-1].first}
+		found = append(found, s.javaScriptDefinitions(span{open + 1, last}, append(slices.Clone(parents), title), guards+s.guardsIn(head))...)
 		at = last
 	}
 	return found

@@ -195,8 +195,7 @@ func (r *pythonRewrite) followUse(first int) {
 		case home != whole && !r.keepsUsing(s.text(last), name):
 			r.patches = append(r.patches, s.replace(first, last, `__import__("importlib").import_module("`+dotted(home)+`")`))
 			return
-		case whole != module && !r.importedNow[module] && module == slashed(s.joined(first, last)) && r.byTail[path.Join(module, name)] == "",
-			whole != module && !r.importedNow[module] && module == slashed(s.joined(first, last)) && name == "":
+		case whole != module && !r.importedNow[module] && module == slashed(s.joined(first, last)) && (name == "" || r.byTail[path.Join(module, name)] == ""):
 			r.patches = append(r.patches, s.replace(first, last, dotted(whole)))
 			return
 		}

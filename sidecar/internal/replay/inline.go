@@ -31,8 +31,9 @@ func spliceCode(c *change, f *file, _, donor []byte) ([]byte, effect) {
 		base = parse(f.Path, donor)
 	}
 	sways := effectOfInline(host, base)
-	spliced := swapInlineTests(host, base, c.orphanedTests(f))
-	if sways == swaysNone && len(c.orphanedTests(f)) > 0 {
+	orphaned := c.orphanedTests(f)
+	spliced := slices.Concat(swapInlineTests(host, base), orphaned)
+	if sways == swaysNone && len(orphaned) > 0 {
 		sways = swaysItself
 	}
 	if examples := base.examples(); len(examples) > 0 {
@@ -69,10 +70,10 @@ func (s *source) scopeOf(open int) string {
 	return s.scopeOf(s.around[open]) + s.joined(first, open)
 }
 
-// swapInlineTests gives the host the donor's inline tests, and appends the extra ones.
-func swapInlineTests(host, donor *source, extra []byte) []byte {
+// swapInlineTests gives the host the donor's inline tests.
+func swapInlineTests(host, donor *source) []byte {
 	var scopeEnds map[string]int
-	spliced := graft(host.content, host.inlineTests(), donor.content, donor.inlineTests(), func(scope string) int {
+	return graft(host.content, host.inlineTests(), donor.content, donor.inlineTests(), func(scope string) int {
 		if scopeEnds == nil {
 			scopeEnds = map[string]int{}
 			for at := range host.tokens {
@@ -90,7 +91,6 @@ func swapInlineTests(host, donor *source, extra []byte) []byte {
 		}
 		return len(host.content)
 	})
-	return slices.Concat(spliced, extra)
 }
 
 func effectOfInline(host, base *source) effect {
@@ -128,7 +128,7 @@ func (c *change) changedInline(f *file) (inline, beyond bool) {
 		return false, true
 	}
 	own, base := f.new(), parse(f.Path, c.rewritten(f))
-	inline = len(own.inlineTests()) > 0 && !sameButForLineEnds(swapInlineTests(own, base, nil), f.New)
+	inline = len(own.inlineTests()) > 0 && !sameButForLineEnds(swapInlineTests(own, base), f.New)
 	bare := func(s *source) []byte { return bytes.TrimSpace(graft(s.content, s.inlineTests(), nil, nil, nil)) }
 	return inline, f.OldPath != f.Path || !sameButForLineEnds(bare(f.old()), bare(own))
 }

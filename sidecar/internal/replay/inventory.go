@@ -3,6 +3,7 @@ package replay
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -123,10 +124,7 @@ func (p Plan) Regrouped(test testreport.Test) bool {
 
 // hasCopy reports whether some test has every statement of the old one, and its tables.
 func (inv *inventory) hasCopy(old *definition, canStandIn func(*definition) bool) bool {
-	var statements []string
-	for statement := range old.body().statements {
-		statements = append(statements, statement)
-	}
+	statements := slices.Collect(maps.Keys(old.body().statements))
 	return slices.ContainsFunc(fewest(inv.index().byStatement, statements), func(d *definition) bool {
 		return canStandIn(d) &&
 			!slices.ContainsFunc(statements, func(statement string) bool { return !d.body().statements[statement] }) &&

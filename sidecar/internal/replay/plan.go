@@ -151,7 +151,7 @@ func (p *Plan) planNew(c *change) {
 				p.NewTests = append(p.NewTests, f.Path)
 			}
 			if inline && f.OldPath != "" {
-				overlay.Write[f.OldPath] = swapInlineTests(f.old(), f.new(), nil)
+				overlay.Write[f.OldPath] = swapInlineTests(f.old(), f.new())
 			}
 		case f.splice != nil:
 			if spliced, _ := f.splice(c, f, f.Old, f.New); f.OldPath != "" && f.Path != "" && !bytes.Equal(spliced, f.Old) {

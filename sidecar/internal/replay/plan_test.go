@@ -134,15 +134,37 @@ func TestWhatTriggersAReplay(t *testing.T) {
 		"gradle exclude":     {edit("build.gradle", "useJUnit()", "exclude '**'"), "[]"},
 		"doctest":            {edit("doc.py", "    1\n", "    2\n"), "[]"},
 	} {
-		plan, _ := changed(base, c.edits, "make test && npm test")
-		got := ""
-		if !plan.Old.Empty() {
-			got = fmt.Sprint(plan.OldTests)
-		}
-		if got != c.want || plan.Old.Empty() != (len(plan.Undone) == 0) {
-			t.Errorf("%s: replays %q, want %q; undone %v, written %q", name, got, c.want, plan.Undone, plan.Old.Write)
+		for form, save := range savedForms() {
+			plan, _ := changed(saved(base, save), saved(c.edits, save), "make test && npm test")
+			got := ""
+			if !plan.Old.Empty() {
+				got = fmt.Sprint(plan.OldTests)
+			}
+			if got != c.want || plan.Old.Empty() != (len(plan.Undone) == 0) {
+				t.Errorf("%s, %s: replays %q, want %q; undone %v, written %q", name, form, got, c.want, plan.Undone, plan.Old.Write)
+			}
 		}
 	}
+}
+
+func savedForms() map[string]func(string) string {
+	return map[string]func(string) string{
+		"plain": func(text string) string { return text },
+		"BOM":   func(text string) string { return "\uFEFF" + text },
+		"CRLF":  func(text string) string { return swap(text, "\r\n", "\r\n", "\n", "\r\n") },
+		// The cases are in ASCII.
+		"UTF-16": func(text string) string { return "\xFF\xFE" + strings.Join(strings.Split(text, ""), "\x00") + "\x00" },
+	}
+}
+
+func saved(tree files, save func(string) string) files {
+	tree = maps.Clone(tree)
+	for name, text := range tree {
+		if text != gone {
+			tree[name] = save(text)
+		}
+	}
+	return tree
 }
 
 func TestOnlyRealRenamesAreFollowed(t *testing.T) {
@@ -159,22 +181,5 @@ func TestOnlyRealRenamesAreFollowed(t *testing.T) {
 		if got := laid(plan.Old, now, base)["test_m.py"]; got != base["test_m.py"] {
 			t.Errorf("%s: replays %q", name, got)
 		}
-	}
-}
-
-func BenchmarkFiveThousandLines(b *testing.B) {
-	base, edits := files{"go.mod": goMod}, files{}
-	for i := range 25 {
-		code, test := "package calc\n", "package calc\n"
-		for j := range 25 {
-			code += fmt.Sprintf("func Add%d_%d(a, b int) int {\n\treturn a + b + %d\n}\n", i, j, j)
-			test += fmt.Sprintf("func TestN%d_%d(t *testing.T) {\n\tif Add%[1]d_%[2]d(1, 2) != 3 {\n\t\tt.Fail()\n\t}\n}\n", i, j)
-		}
-		name := fmt.Sprint("calc/f", i)
-		base[name+".go"], base[name+"_test.go"] = code, test
-		edits[name+".go"], edits[name+"_test.go"] = swap(code, "Add", "Sum"), swap(test, "Add", "Sum", "3 {", "4 {")
-	}
-	for b.Loop() {
-		changed(base, edits, "go test ./...")
 	}
 }

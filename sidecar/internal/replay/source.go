@@ -28,7 +28,7 @@ func parse(file string, content []byte) *source {
 	if s.language == "" {
 		return s
 	}
-	s.tokens = slices.DeleteFunc(syntax.Tokens(s.language, content), func(token syntax.Token) bool { return token.Kind == syntax.Comment })
+	s.tokens = syntax.CodeTokens(s.language, content)
 	s.partner, s.around = make([]int, len(s.tokens)), make([]int, len(s.tokens))
 	open := -1
 	for at, token := range s.tokens {

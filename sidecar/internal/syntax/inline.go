@@ -21,7 +21,7 @@ func InlineTests(language Language, source []byte) []Span {
 	default:
 		return nil
 	}
-	code := slices.DeleteFunc(Tokens(language, source), func(token Token) bool { return token.Kind == Comment })
+	code := CodeTokens(language, source)
 	var spans []Span
 	for first := 0; first < len(code); first++ {
 		last, isTest := lastOf(code, first)

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -32,6 +33,11 @@ func Tokens(language Language, source []byte) []Token {
 		at = end
 	}
 	return tokens
+}
+
+// CodeTokens is Tokens without the comments.
+func CodeTokens(language Language, source []byte) []Token {
+	return slices.DeleteFunc(Tokens(language, source), func(token Token) bool { return token.Kind == Comment })
 }
 
 type lexer struct {
