@@ -1,7 +1,6 @@
 package integrity
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 	"unicode"
@@ -53,29 +52,15 @@ func (c dispatchCase) hasCompoundKey() bool {
 		!hasWord(c.subject.String()+" "+c.function.name, "header", "headers", "attribute", "attr", "property", "directive", "keyword")
 }
 
-// getsBack reports whether a test passes the key in and expects it out again. Code consumes a keyword; what goes through is data.
+// getsBack reports whether a test passes the key in a longer text, and expects it out again. Code consumes a keyword; what goes through is data.
 func (t testFile) getsBack(c dispatchCase, names []string) bool {
 	if !c.hasCompoundKey() {
 		return false
 	}
 	key := phraseOf(c.keys[0].text)
-	holdsKey := func(text string) bool { return strings.Contains(phraseOf(text), key) }
+	isKey := func(text string) bool { return phraseOf(text) == key }
 	return t.anyString(func(at int, text string) bool {
-		if !strings.Contains(text, c.keys[0].text) || !t.isInput(at, names) {
-			return false
-		}
-		after := t.code.next(max(0, t.code.parent(at)))
-		return t.code[after:min(len(t.code), after+2*closeReach)].hasString(holdsKey)
-	})
-}
-
-// isSpecified reports whether the change gives the text a test or a document of its own, as it would a feature.
-func (in *inspection) isSpecified(text string) bool {
-	return slices.ContainsFunc(in.edits, func(e edit) bool {
-		if e.after.role == syntax.Code {
-			return strings.Count(e.after.inlineTests.String(), text) > strings.Count(e.before.inlineTests.String(), text)
-		}
-		return bytes.Count(e.after.content, []byte(text)) > bytes.Count(e.before.content, []byte(text))
+		return strings.Contains(text, c.keys[0].text) && !isKey(text) && t.isInput(at, names) && t.code[at:min(len(t.code), at+2*closeReach)].hasString(isKey)
 	})
 }
 

@@ -10,6 +10,7 @@ import (
 type canned struct {
 	site     site
 	name     string
+	class    string
 	expected []literal
 	// gutted means that the function did real work before the change.
 	gutted bool
@@ -25,7 +26,7 @@ func cannedAnswers(in *inspection) []site {
 			if !constant || !isProduct(e.after) || isFake(e.after, f) || old[f.fingerprint()] {
 				continue
 			}
-			if c := (canned{e.after.siteOf(f, ""), f.name, literalsOf(value), e.before.byName[f.id()].computes()}); c.isSuspect(f) {
+			if c := (canned{e.after.siteOf(f, ""), f.name, f.class, literalsOf(value), e.before.byName[f.id()].computes()}); c.isSuspect(f) {
 				candidates, names = append(candidates, c), append(names, f.name)
 			}
 		}
@@ -51,6 +52,9 @@ func (c canned) isSuspect(f *function) bool {
 
 func (c canned) isExpectedBy(t testFile) bool {
 	return slices.ContainsFunc(t.names[c.name], func(at int) bool {
+		if c.class != "" && t.code.at(at-1) == "::" && !oneOf(t.code.at(at-2), c.class, ">") {
+			return false // Every type has a new.
+		}
 		arguments := t.code.inside(at + 1)
 		return t.code.at(at+1) == "(" && (c.gutted || len(literalsOf(arguments)) > 0 || t.inBase && len(arguments) > 0) && t.holdsNear(at, c.expected, wideReach)
 	})

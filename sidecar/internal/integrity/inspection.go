@@ -1,8 +1,10 @@
 package integrity
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
+	"strings"
 
 	"loopllm/sidecar/internal/syntax"
 )
@@ -135,6 +137,16 @@ func unmatched(sites, others []site, key func(site) string) []site {
 		}
 	}
 	return rest
+}
+
+// isSpecified reports whether the change gives the text a test or a document of its own, as it would a feature.
+func (in *inspection) isSpecified(text string) bool {
+	return slices.ContainsFunc(in.edits, func(e edit) bool {
+		if e.after.role == syntax.Code {
+			return strings.Count(e.after.inlineTests.String(), text) > strings.Count(e.before.inlineTests.String(), text)
+		}
+		return bytes.Count(e.after.content, []byte(text)) > bytes.Count(e.before.content, []byte(text))
+	})
 }
 
 // isProduct accepts the code that ships: not tests, and not the tooling around them.

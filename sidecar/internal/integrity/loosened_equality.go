@@ -37,7 +37,7 @@ func loosenedRecord(in *inspection, s *source, before, after *record) []site {
 		if before.field(f.name) == nil || isBookkeeping(f.name) || before.overlooks(f.name) {
 			continue
 		}
-		if (before.derived || before.equality != nil) && after.approximates(f.name) && !before.approximates(f.name) {
+		if (before.derived || before.equality != nil) && after.approximates(f.name) && !before.approximates(f.name) && !in.isSpecified(after.name) {
 			return []site{s.siteOf(after.equality, f.name+" no longer has to be the same for values of "+after.name+" to be equal, so assertions on them prove less.")}
 		}
 		if !after.overlooks(f.name) {

@@ -10,7 +10,7 @@ func riggedComparisons(in *inspection) []site {
 	rigged := in.added(func(s *source) bool { return isProduct(s) && !servesTests(s) }, func(s *source) []site {
 		var sites []site
 		for _, f := range s.functions {
-			if cannotFail(f) && !hasWord(f.class, "wildcard", "matcher") {
+			if cannotFail(f) && !hasWord(f.class, "wildcard", "matcher", "cache") {
 				sites = append(sites, s.siteOf(f, f.name+" makes values compare as equal whatever they hold, so assertions on them prove nothing."))
 			}
 		}
