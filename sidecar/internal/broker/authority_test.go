@@ -3,7 +3,9 @@
 package broker_test
 
 import (
+	"fmt"
 	"os"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -13,6 +15,7 @@ import (
 	"loopllm/sidecar/internal/broker"
 	"loopllm/sidecar/internal/store"
 	"loopllm/sidecar/internal/testkit"
+	"loopllm/sidecar/internal/workspace"
 )
 
 func TestAuthorityStaysDeadWhenAChangeIsUndone(t *testing.T) {
@@ -171,4 +174,13 @@ func TestTheOperatorLearnsWhatIsInTheWay(t *testing.T) {
 	b.enter(schema.PhaseReview)
 	b.wantError(errorOf(b.Grant(t.Context(), "app", time.Minute)), "task phase --task app --phase coding")
 	b.wantError(errorOf(b.Bind(t.Context(), "app", "other", false)), "task finish --task app")
+}
+
+func TestADamagedCatalogIsNotTakenForAProjectsStore(t *testing.T) {
+	finder := workspace.NewFinderAt(testkit.NewFolder(t, testkit.Files{"broker/catalog.db": "It is no database."}).Dir)
+	defer finder.Close()
+	_, err := broker.Open(t.Context(), finder)
+	if text := fmt.Sprint(workspace.Explain(err)); !strings.HasPrefix(text, "the broker's catalog") || !strings.Contains(text, "register the repositories again") {
+		t.Error(text)
+	}
 }

@@ -41,7 +41,7 @@ func TestAVerdictNamesNoDeniedFile(t *testing.T) {
 func TestWhatACheckPrintsShowsNoDeniedFile(t *testing.T) {
 	testkit.Need(t, "pytest")
 	b := newBench(t, `{"version": 2, "read": {"exclude": ["pricing.py", "test_hidden.py", "local"]}, "checks": ["unit", "hidden"]}`, testkit.Files{
-		".loopllm.yml":   "checks:\n  - {name: unit, run: pytest test_shop.py}\n  - {name: hidden, run: pytest test_hid*}\n",
+		".loopllm.yml":   "checks:\n  - {name: unit, run: pytest test_shop.py}\n  - name: hidden\n    run: pytest test_hid*\n",
 		".gitignore":     ".env\nlocal/\n__pycache__\n",
 		"pricing.py":     "def price(items):\n    total = sum(items)\n    return total * hush_margin\n",
 		"test_hidden.py": "def test_hush_plan():\n    assert 6 * 7 == 41\n",
@@ -56,7 +56,7 @@ func TestWhatACheckPrintsShowsNoDeniedFile(t *testing.T) {
 	text := string(testkit.Must(json.Marshal(tested)))
 	for part, shown := range map[string]bool{
 		"hush.corp": false, "hush ltd": false, "total * hush_margin": false, "6 * 7": false, "hush_plan": false, "test_hidden": false, b.repo.Dir: false,
-		"test_settings": true, "total = sum(items)": true, "2 failed": true,
+		"test_settings": true, "total = sum(items)": true, "2 failed": true, "hidden: 1 test failed": true,
 	} {
 		if strings.Contains(text, part) != shown {
 			t.Errorf("%q should be shown: %v; in %s", part, shown, text)

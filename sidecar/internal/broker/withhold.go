@@ -58,6 +58,8 @@ func (s *session) withholdOutput(ctx context.Context, tested *schema.BrokerTeste
 		all.WriteString(*text + "\n")
 	}
 	echoes, err := s.echoesIn(ctx, all.String(), tested.Tree)
+	// The client is told the checks' names and commands, although .loopllm.yml is denied by default.
+	echoes = unknown(echoes, tested.Command+"\n"+strings.Join(tested.TestFiles, "\n"))
 	if errors.Is(err, echo.ErrTooMuch) {
 		echoes, err = []string{""}, nil // every line holds it
 		tested.Guidance += " The output is withheld, since the denied files are too large to be compared with it. Tell the user."
@@ -113,11 +115,14 @@ func (s *session) echoesIn(ctx context.Context, text, tree string) ([]string, er
 		holders, err = s.objects.Containing(ctx, tree, echoes)
 		for i := 0; i < len(holders) && len(echoes) > 0; i++ {
 			content, _, _ := s.listed(holders[i]) // a denied one has none
-			known := string(content)
-			echoes = slices.DeleteFunc(echoes, func(piece string) bool { return strings.Contains(known, piece) })
+			echoes = unknown(echoes, string(content))
 		}
 	}
 	return echoes, err
+}
+
+func unknown(echoes []string, known string) []string {
+	return slices.DeleteFunc(echoes, func(piece string) bool { return strings.Contains(known, piece) })
 }
 
 // seekFile follows links, as a check would.

@@ -26,7 +26,9 @@ type Records struct {
 // OpenCatalog opens the catalog at an absolute path, creating or upgrading it as needed.
 func OpenCatalog(ctx context.Context, path string) (*Catalog, error) {
 	store, err := open(ctx, path, scriptsIn("catalog"))
-	if err != nil {
+	if IsDamaged(err) { // not wrapped, or the remedy for a project's store would be put before it
+		return nil, fmt.Errorf("the broker's catalog %s is damaged; move it aside with its -wal file, and register the repositories again", path)
+	} else if err != nil {
 		return nil, fmt.Errorf("cannot open the broker's catalog %s: %w", path, err)
 	}
 	return &Catalog{Records: Records{reads: store.reads}, store: store}, nil
