@@ -7,6 +7,7 @@ import { chromiumPath } from "./server.ts";
 
 /** On a busy machine, a start or a reload alone takes half of this. */
 const patienceMs = 60_000;
+const lateFoldersMs = 10_000;
 const starts = 3;
 
 export async function startBrowser(scratch: Scratch): Promise<Browser> {
@@ -28,7 +29,7 @@ async function startWorkbench(page: Page, url: string, path?: string): Promise<v
     await page.goto(`${url}?${query}`);
     if (!path) return;
     await folders.or(noFolder).first().waitFor();
-    if (await folders.isVisible()) return;
+    if (await folders.waitFor({ timeout: lateFoldersMs }).then(() => true, () => false)) return;
     console.warn(`VS Code showed no folder on start ${start} of ${starts}.`);
   }
   throw new Error(`VS Code cannot open ${path}`);

@@ -44,7 +44,7 @@ export function Notices({ board }: { board: Board }): VNode {
         </Notice>
       )}
       {approved && lacksRunner && (
-        <Notice tone="info" title="Is it installed after all?" text="Checks keep the PATH that they were approved with. Start the editor from a terminal where they work, and approve them again.">
+        <Notice tone="info" title="A check's program was not found" text="Checks keep the PATH that they were approved with. If they work in a terminal, start the editor from there and approve them again.">
           <Button secondary onClick={run("approveChecks", { root })}>Review checks</Button>
         </Notice>
       )}
