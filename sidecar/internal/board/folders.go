@@ -51,7 +51,7 @@ func (p *project) followFolders(watcher *fsnotify.Watcher) {
 		select {
 		case <-p.ctx.Done():
 			return
-		case <-watcher.Errors:
+		case <-watcher.Errors: //nolint:errcheck // events were lost, and the look makes up for them
 		case event := <-watcher.Events:
 			if event.Has(fsnotify.Create) && isFolder(event.Name) {
 				p.mu.Lock()
