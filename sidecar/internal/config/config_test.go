@@ -112,13 +112,13 @@ func TestWhatIsWrittenReadsBack(t *testing.T) {
 	}
 }
 
-func TestSetKindKeepsComments(t *testing.T) {
-	folder := testkit.NewFolder(t, testkit.Files{config.FileName: "# mine\n" + clean})
+func TestSetKindKeepsCommentsAndLineEnds(t *testing.T) {
+	folder := testkit.NewFolder(t, testkit.Files{config.FileName: strings.ReplaceAll("# mine\n"+clean, "\n", "\r\n")})
 	if err := config.SetKind(folder.Dir, "unit", schema.KindCommand); err != nil {
 		t.Fatal(err)
 	}
 	got, err := config.Load(folder.Dir)
-	if err != nil || got.Checks[0].Kind != schema.KindCommand || !strings.Contains(folder.Read(config.FileName), "# mine") {
+	if err != nil || got.Checks[0].Kind != schema.KindCommand || !strings.Contains(folder.Read(config.FileName), "# mine\r\nchecks:\r\n") {
 		t.Errorf("%v:\n%s", err, folder.Read(config.FileName))
 	}
 }

@@ -68,12 +68,16 @@ func edit(root string, change func(raw []byte, config *schema.Config, document *
 	if err != nil {
 		return err
 	}
-	if raw, err = change(raw, config, document); err != nil {
+	edited, err := change(raw, config, document)
+	if err != nil {
 		return err
+	}
+	if crlf := []byte("\r\n"); bytes.Contains(raw, crlf) && !bytes.Contains(edited, crlf) {
+		edited = bytes.ReplaceAll(edited, []byte("\n"), crlf)
 	}
 	target, err := filepath.EvalSymlinks(filepath.Join(root, FileName))
 	if err != nil {
 		return err
 	}
-	return atomic.WriteFile(target, bytes.NewReader(raw))
+	return atomic.WriteFile(target, bytes.NewReader(edited))
 }

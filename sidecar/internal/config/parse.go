@@ -31,6 +31,7 @@ func parse(raw []byte) (*schema.Config, *yaml.Node, error) {
 	case err != nil || !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0:
 		return nil, nil, fmt.Errorf("%s is not UTF-8 text; save it as that", FileName)
 	}
+	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")) // or each comment gains a blank line when it is written back
 	var document, extra yaml.Node
 	config := &schema.Config{}
 	decoder := yaml.NewDecoder(bytes.NewReader(text))

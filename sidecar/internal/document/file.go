@@ -1,7 +1,6 @@
 package document
 
 import (
-	"bytes"
 	"errors"
 	"io/fs"
 	"os"
@@ -29,7 +28,7 @@ type File struct {
 	Text  string
 	UTF16 bool
 
-	raw      []byte
+	raw      string
 	mark     string
 	encoding encoding.Encoding
 }
@@ -43,18 +42,18 @@ func Read(path string) (File, error) {
 	} else if err != nil {
 		return file, err
 	}
-	file.raw, file.Exists = raw, true
+	file.raw, file.Exists = string(raw), true
 	for mark, encoding := range map[string]encoding.Encoding{
 		"\xef\xbb\xbf": encoding.Nop,
 		"\xff\xfe":     unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM),
 		"\xfe\xff":     unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
 	} {
-		if bytes.HasPrefix(file.raw, []byte(mark)) {
+		if strings.HasPrefix(file.raw, mark) {
 			file.mark, file.encoding, file.UTF16 = mark, encoding, len(mark) == 2
 		}
 	}
-	file.Text, err = file.encoding.NewDecoder().String(string(file.raw[len(file.mark):]))
-	if err != nil || !bytes.Equal(file.encode(file.Text), file.raw) || strings.ContainsRune(file.Text, 0) {
+	file.Text, err = file.encoding.NewDecoder().String(file.raw[len(file.mark):])
+	if err != nil || file.encode(file.Text) != file.raw || strings.ContainsRune(file.Text, 0) {
 		return file, errors.New("not UTF-8 or UTF-16 text")
 	}
 	return file, nil
@@ -83,9 +82,9 @@ func resolve(path string, hops int) string {
 	return resolve(target, hops+1)
 }
 
-func (f File) encode(text string) []byte {
+func (f File) encode(text string) string {
 	encoded, _ := f.encoding.NewEncoder().String(text) // Read has tried it
-	return []byte(f.mark + encoded)
+	return f.mark + encoded
 }
 
 // Writable is an error for a file that is marked read-only, which a rename would get past.
@@ -102,7 +101,7 @@ func (f File) Write(text string) error {
 	if err := f.stillAsRead(); err != nil {
 		return err
 	}
-	return atomic.WriteFile(f.Path, bytes.NewReader(encoded))
+	return atomic.WriteFile(f.Path, strings.NewReader(encoded))
 }
 
 // Delete removes the file.
@@ -114,7 +113,7 @@ func (f File) Delete() error {
 }
 
 func (f File) stillAsRead() error {
-	if now, err := os.ReadFile(f.Path); (err == nil) != f.Exists || !bytes.Equal(now, f.raw) {
+	if now, err := os.ReadFile(f.Path); (err == nil) != f.Exists || string(now) != f.raw {
 		return ErrChanged
 	}
 	return f.Writable()

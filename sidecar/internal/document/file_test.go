@@ -33,11 +33,11 @@ func TestAFileIsReadUpToItsLimit(t *testing.T) {
 	if _, err := document.Read(dir.Path("large")); err == nil || !strings.Contains(err.Error(), "larger than 64 MiB") {
 		t.Errorf("got %v", err)
 	}
-	slot, full := document.Slot{Path: []string{"a", "b"}}, strings.Repeat("#", 512<<10)
+	slot, full := document.Slot{Path: []string{"a", "b"}}, strings.Repeat("#", 256<<10)
 	_, atLimit := document.TOML{}.Get(full, slot)
 	_, past := document.TOML{}.Get(full+"#", slot)
 	_, grown := document.TOML{}.Add(full, slot, "{}", nil)
-	if atLimit != nil || strings.Count(fmt.Sprint(past, grown), "larger than 512 KiB") != 2 {
+	if atLimit != nil || strings.Count(fmt.Sprint(past, grown), "larger than 256 KiB") != 2 {
 		t.Errorf("got %v, %v and %v", atLimit, past, grown)
 	}
 }

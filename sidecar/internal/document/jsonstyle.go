@@ -18,8 +18,9 @@ func styleOf(text string, root node) style {
 		s.unit = ""
 	}
 	for _, child := range children {
-		if indent := indentAt(text, child.start); indent != "" && startsLine(text, child.start) {
-			return style{indent, s.lineEnd}
+		// In this order, or each key of a one-line file would be traced back to the file's start.
+		if startsLine(text, child.start) && indentAt(text, child.start) != "" {
+			return style{indentAt(text, child.start), s.lineEnd}
 		}
 	}
 	return s

@@ -26,6 +26,7 @@ func (n node) children() []node {
 	var children []node
 	switch container := n.Value.Value.(type) {
 	case *hujson.Object:
+		children = make([]node, 0, len(container.Members))
 		for i := range container.Members {
 			member := &container.Members[i]
 			children = append(children, node{&member.Value, member.Name.StartOffset, member.Name.Value.(hujson.Literal).String()})
@@ -82,7 +83,9 @@ func (n node) commented() bool {
 }
 
 // withoutValue is true of text that has only space and comments.
-func withoutValue(text string) bool { return hujson.Extra(text + "\n").IsValid() }
+func withoutValue(text string) bool {
+	return !strings.HasPrefix(text, "{") && hujson.Extra(text+"\n").IsValid() // the first test spares a large file a copy
+}
 
 func parseJSON(text string) (node, error) {
 	raw := []byte(text + "\n") // the parser wants a line end after a last comment

@@ -10,8 +10,8 @@ import (
 	"github.com/pelletier/go-toml/v2"
 )
 
-// The parser compares each key with every other. This is room for some 8,000 tables.
-const maxTOMLKiB = 512
+// The parser compares each key with every other. This is room for some 4,000 tables.
+const maxTOMLKiB = 256
 
 // TOML edits a table whose path has two keys, such as servers.name.
 type TOML struct{}

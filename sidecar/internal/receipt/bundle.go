@@ -66,7 +66,7 @@ func Note(envelopes []Envelope) []byte {
 func ReadNote(note []byte) []Envelope {
 	var envelopes []Envelope
 	for line := range strings.Lines(string(note)) {
-		if line = strings.TrimSuffix(strings.TrimSpace(line), ","); strings.HasPrefix(line, "{") && strings.HasSuffix(line, "}") {
+		if line = strings.TrimSuffix(strings.TrimSpace(line), ","); strings.HasPrefix(line, "{") && strings.HasSuffix(line, "}") && strings.Contains(line, payloadType) {
 			envelopes = append(envelopes, Envelope(line))
 		}
 	}

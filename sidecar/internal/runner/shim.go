@@ -11,7 +11,7 @@ import (
 // shim puts a shell script first on PATH in the place of an installed program.
 // settings are pairs of a name and a value, which the script gets as variables.
 func (l *launch) shim(program, script string, settings ...string) error {
-	original := l.lookPath(program)
+	original := lookUp(program, l.spec.Dir, l.env.get("PATH"))
 	if onWindows || original == "" {
 		return nil
 	}
@@ -39,17 +39,6 @@ func (l *launch) putOnPath(program, script string, settings ...string) (string, 
 	defer syscall.ForkLock.RUnlock()
 	path := filepath.Join(folder, program)
 	return path, os.WriteFile(path, append([]byte(text), body...), 0o700)
-}
-
-// lookPath searches the check's PATH, which is not this process's.
-func (l *launch) lookPath(program string) string {
-	for _, folder := range filepath.SplitList(l.env.get("PATH")) {
-		path := filepath.Join(folder, program)
-		if info, err := os.Stat(path); err == nil && filepath.IsAbs(path) && !info.IsDir() && info.Mode()&0o111 != 0 {
-			return path
-		}
-	}
-	return ""
 }
 
 func quote(word string) string {
