@@ -97,7 +97,7 @@ func (s *shelf) addFiles(ctx context.Context, paths ...string) error {
 		}
 		envelopes, err := receipt.ReadBundle(text)
 		if errors.Is(err, receipt.ErrConflict) {
-			envelopes = receipt.ReadNote(text)
+			envelopes = receipt.ReadConflict(text)
 		} else if err != nil {
 			// Exporting over it would lose what it holds.
 			return fmt.Errorf("cannot read %s: %w; remove it if it is of no use", path, err)

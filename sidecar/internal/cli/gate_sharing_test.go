@@ -44,12 +44,24 @@ func TestARerunTrustsOnlyTheWaiversOfListedSigners(t *testing.T) {
 }
 
 func TestOneCommandEndsAConflictInTheAuditFile(t *testing.T) {
+	t.Run("as exported", func(t *testing.T) { endConflict(t, func(team) {}) })
+	t.Run("reformatted", func(t *testing.T) {
+		endConflict(t, func(m team) {
+			m.Git("reset", "-q", "HEAD~")
+			m.editEnvelope(func(_ map[string]any, payload string) string { return payload })
+		})
+	})
+}
+
+func endConflict(t *testing.T, format func(team)) {
 	m := newTeam(t)
 	m.work("a.txt")
 	m.export()
+	format(m)
 	m.Git("checkout", "-qb", "other", "main")
 	m.work("b.txt")
 	m.export()
+	format(m)
 	m.Run("sh", "-c", "! git merge work")
 	m.verify(schema.Verified)
 	// With another store, the file's two sides are the only source.

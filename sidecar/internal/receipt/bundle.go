@@ -14,7 +14,7 @@ import (
 
 const bundleVersion = 1
 
-// ErrConflict means that an audit file has conflict markers. ReadNote can still read both sides.
+// ErrConflict means that an audit file has conflict markers. ReadConflict can still read it.
 var ErrConflict = errors.New("it holds a merge conflict")
 
 // Bundle is the audit file for some receipts. The same ones always give the same bytes.
@@ -51,6 +51,28 @@ func ReadBundle(raw []byte) ([]Envelope, error) {
 		envelopes[i] = Envelope(each)
 	}
 	return envelopes, nil
+}
+
+// ReadConflict reads both sides of an audit file in conflict, also after a formatter has spread its receipts over lines.
+func ReadConflict(text []byte) []Envelope {
+	var ours, theirs []byte
+	marker := ">>>>>>>"
+	for line := range bytes.Lines(text) {
+		if start := string(line[:min(len(line), len(marker))]); slices.Contains([]string{"<<<<<<<", "|||||||", "=======", ">>>>>>>"}, start) {
+			marker = start
+			continue
+		}
+		if marker == ">>>>>>>" || marker == "<<<<<<<" {
+			ours = append(ours, line...)
+		}
+		if marker == ">>>>>>>" || marker == "=======" {
+			theirs = append(theirs, line...)
+		}
+	}
+	// A side can lack a comma where git joined two edits. Whole lines are read even then.
+	ourReceipts, _ := ReadBundle(ours)
+	theirReceipts, _ := ReadBundle(theirs)
+	return slices.Concat(ourReceipts, theirReceipts, ReadNote(text))
 }
 
 // Note is some receipts as a git note: sorted, one to a line, so that merging two is their union.

@@ -88,7 +88,7 @@ func TestBundlesAreSetsAndAConflictReadsAsTheirUnion(t *testing.T) {
 		ours, theirs := some(), some()
 		want := string(receipt.Bundle(slices.Concat(theirs, ours)))
 		conflict := fmt.Sprintf("<<<<<<< ours\n%s=======\n%s>>>>>>> theirs\n", receipt.Bundle(ours), receipt.Bundle(theirs))
-		if got := string(receipt.Bundle(receipt.ReadNote([]byte(strings.ReplaceAll(conflict, "\n", "\r\n"))))); got != want {
+		if got := string(receipt.Bundle(receipt.ReadConflict([]byte(strings.ReplaceAll(conflict, "\n", "\r\n"))))); got != want {
 			t.Fatalf("got %s, want %s", got, want)
 		}
 		if got := string(receipt.Bundle(testkit.Must(receipt.ReadBundle([]byte(want))))); got != want {
