@@ -52,8 +52,9 @@ func (c canned) isSuspect(f *function) bool {
 
 func (c canned) isExpectedBy(t testFile) bool {
 	return slices.ContainsFunc(t.names[c.name], func(at int) bool {
-		if c.class != "" && t.code.at(at-1) == "::" && !oneOf(t.code.at(at-2), c.class, ">") {
-			return false // Every type has a new.
+		ofOtherType := c.class != "" && t.code.at(at-1) == "::" && !oneOf(t.code.at(at-2), c.class, ">")
+		if ofOtherType || oneOf(t.code.at(at-1), "fn", "def", "func", "function") {
+			return false // Only a namesake.
 		}
 		arguments := t.code.inside(at + 1)
 		return t.code.at(at+1) == "(" && (c.gutted || len(literalsOf(arguments)) > 0 || t.inBase && len(arguments) > 0) && t.holdsNear(at, c.expected, wideReach)
