@@ -59,7 +59,7 @@ func Run(ctx context.Context, job Job) (Outcome, error) {
 		return Outcome{}, err
 	}
 	result := schema.CheckResult{Name: job.Check.Name, Run: job.Check.Run}
-	command := process.Command{Line: job.Check.Run, Dir: filepath.Join(job.Root, job.Check.Dir), Env: slices.Clone(job.Env)}
+	command := process.Command{Line: runner.StopAtFailure(job.Check.Run), Dir: filepath.Join(job.Root, job.Check.Dir), Env: slices.Clone(job.Env)}
 	if info, err := os.Stat(command.Dir); err != nil || !info.IsDir() {
 		return Outcome{CheckResult: unverified(result, schema.CauseMissingRunner, fmt.Sprintf("its folder %s does not exist", job.Check.Dir))}, nil
 	}

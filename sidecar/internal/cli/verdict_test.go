@@ -170,3 +170,8 @@ func TestStateInsideTheRepositoryIsNotPartOfTheTree(t *testing.T) {
 	}
 	p.wantRuns("unit")
 }
+
+func TestAFailingLineFailsItsCheck(t *testing.T) {
+	p := newProject(t, testkit.Files{".loopllm.yml": "checks:\n  - name: lint\n    kind: command\n    run: |\n      false\n      true\n"})
+	p.verify(schema.Failed)
+}

@@ -120,10 +120,3 @@ func (m maskedCalls) firstFailure() string {
 	}
 	return ""
 }
-
-// IgnoresEarlierLines is true of a script that goes on after a line fails, which those in CI files do not.
-func IgnoresEarlierLines(command string) bool {
-	list := parseShellLine(command).statements
-	return len(list) > 1 && list[0].Pos().Line() < list[len(list)-1].Pos().Line() &&
-		!slices.ContainsFunc([]string{"set -e", "errexit", "$?", "|| exit"}, func(care string) bool { return strings.Contains(command, care) })
-}

@@ -37,13 +37,3 @@ func TestARunnerThatDiesBehindAMaskedExitIsSeen(t *testing.T) {
 	}
 	play(t, nil, append(scenarios, scenario{name: "set -e still stops", command: "set -e; " + dies + "; " + green, files: files, incomplete: true}))
 }
-
-func TestIgnoresEarlierLines(t *testing.T) {
-	for command, want := range map[string]bool{
-		"lint\ntypes": true, "set -eu\nlint\ntypes": false, "lint &&\ntypes": false, "lint \\\n --all": false, "# note\nlint": false, "lint; types": false,
-	} {
-		if IgnoresEarlierLines(command) != want {
-			t.Errorf("%q: want %v", command, want)
-		}
-	}
-}

@@ -14,7 +14,6 @@ import (
 	"loopllm/sidecar/internal/config"
 	"loopllm/sidecar/internal/project"
 	"loopllm/sidecar/internal/receipt"
-	"loopllm/sidecar/internal/runner"
 	"loopllm/sidecar/internal/verify"
 	"loopllm/sidecar/internal/workspace"
 )
@@ -92,11 +91,6 @@ func approve(ctx context.Context, place workspace.Place, policy verify.Policy, p
 	// On the base, one bad key would stop the gate for every branch.
 	if _, err := receipt.Signers(proposal.Signers); err != nil {
 		return schema.ConfigReport{}, fmt.Errorf("%s: %w", config.FileName, err)
-	}
-	for _, check := range proposal.Checks {
-		if runner.IgnoresEarlierLines(check.Run) {
-			proposal.Notes = append(proposal.Notes, check.Name+": only the exit code of its last line counts. Join the lines with &&, or start with set -e.")
-		}
 	}
 	proposal.NewEnv = slices.DeleteFunc(verify.CurrentEnv(), func(entry string) bool { return slices.Contains(policy.Env, entry) })
 	if policy.Approval != nil {
