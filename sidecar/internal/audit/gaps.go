@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	schema "loopllm/shared-schema"
+	"loopllm/sidecar/internal/config"
 	"loopllm/sidecar/internal/git"
 	"loopllm/sidecar/internal/syntax"
 )
@@ -81,7 +82,11 @@ func (g *gaps) objection(i int, signed schema.Receipt) string {
 	}
 	if _, onTarget := g.others[signed.Base]; onTarget {
 		missed, made := g.pairs(i, signed.Base)
-		if !slices.ContainsFunc(g.changed[missed], syntax.MaySwayTests) || !slices.ContainsFunc(g.changed[made], syntax.MaySwayTests) {
+		// The checks in force are held against the fork's anyway, as after a first init.
+		lacks := func(file string) bool {
+			return syntax.MaySwayTests(file) && (file != config.FileName || slices.Contains(g.changed[made], file))
+		}
+		if !slices.ContainsFunc(g.changed[missed], lacks) || !slices.ContainsFunc(g.changed[made], syntax.MaySwayTests) {
 			return ""
 		}
 	}

@@ -367,3 +367,15 @@ func TestAForgesMergeCommitIsSeenThroughUnlessItAddsSomething(t *testing.T) {
 	m.want(0, "audit", "--push")
 	wantCoverage(t, gate(m.project, 0).Audit, "exact included")
 }
+
+func TestAVerdictFromBeforeInitDoesNotSpoilTheFirstBranch(t *testing.T) {
+	p := newProject(t, testkit.Files{".loopllm.yml": checksFile("unit: " + passingTAP)})
+	p.verify(schema.Verified)
+	p.want(0, "init", "--yes")
+	p.Commit("enrol")
+	p.Git("checkout", "-qb", "work")
+	m := team{project: p}
+	m.work("a_test.go")
+	m.export()
+	p.want(0, "audit-gate", "--since", "main", "--require-verified")
+}
