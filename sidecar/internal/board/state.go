@@ -98,30 +98,23 @@ func (p *project) readVerdict(ctx context.Context, board *schema.Board) error {
 	}
 	board.Approved, board.ChecksChanged, board.NoChecks = status.Approved, policy.FileChanged(), p.sight.problem == nil && len(policy.Checks) == 0
 	board.Running, board.Verdict, board.VerdictAt, board.Review = status.Running, status.Verdict, status.VerdictAt, status.Review
-	if board.Light, board.Summary, err = p.light(ctx, status); err != nil {
-		return err
-	}
+	board.Light, board.Summary = p.light(status)
 	return p.readAcceptable(ctx, board)
 }
 
 // light is the status, with the sentence that explains it.
-func (p *project) light(ctx context.Context, status schema.StatusReport) (schema.Light, string, error) {
+func (p *project) light(status schema.StatusReport) (schema.Light, string) {
 	switch {
 	case status.Running != nil:
-		return schema.LightRunning, "PromptLoop is " + status.Running.Doing + ".", nil
+		return schema.LightRunning, "PromptLoop is " + status.Running.Doing + "."
 	case status.Stale:
-		return schema.LightStale, status.Summary, nil
+		return schema.LightStale, status.Summary
 	case !status.Fresh:
-		return schema.LightNone, status.Summary, nil
+		return schema.LightNone, status.Summary
 	case len(p.sight.unsaved) > 0:
-		return schema.LightStale, fmt.Sprintf("The last verdict (%s) is stale: %s has unsaved edits.", status.Status, p.sight.unsaved[0]), nil
-	case status.Status == schema.Verified:
-		// Under --since HEAD, a weakened test that was committed passes.
-		if last, err := p.ws.Store.RecentVerdicts(ctx, p.ws.Root, 1); len(last) == 0 || last[0].ChosenBase {
-			return schema.LightStale, "The last verdict (verified) was against a base that its caller chose, and may not cover the whole branch.", err
-		}
+		return schema.LightStale, fmt.Sprintf("The last verdict (%s) is stale: %s has unsaved edits.", status.Status, p.sight.unsaved[0])
 	}
-	return schema.Light(status.Status), status.Verdict.Summary, nil
+	return schema.Light(status.Status), status.Verdict.Summary
 }
 
 // readAcceptable shows a finding as accepted at once, since the next verdict may take minutes.

@@ -127,3 +127,16 @@ func TestTheKeyThatInitListsIsNoWork(t *testing.T) {
 	p.verify(schema.Verified)
 	p.wantRuns("api web web")
 }
+
+func TestAPassSinceALaterCommitDoesNotStandForTheBranch(t *testing.T) {
+	p := approvedProject(t, "unit: "+passingTAP)
+	p.Git("checkout", "-qb", "work")
+	p.Write(testkit.Files{"a.go": ""})
+	p.Git("branch", "develop", p.Commit("one"))
+	p.Write(testkit.Files{"b.go": ""})
+	p.Commit("two")
+	for since, code := range map[string]int{"HEAD": 4, "HEAD~": 4, "HEAD~2": 0, "main": 0, "develop": 0} {
+		p.verify(schema.Verified, "--since", since)
+		p.want(code, "status")
+	}
+}

@@ -206,18 +206,6 @@ func TestAnUnsavedEditIsStaleIfItsFileCounts(t *testing.T) {
 	}
 }
 
-func TestAChosenBaseDoesNotTurnTheBoardGreen(t *testing.T) {
-	p := switchedProject(t)
-	w := p.openWindow("")
-	testkit.Must(0, p.command("verify", "--since", "HEAD").Run())
-	board := w.await("a verdict", func(board schema.Board) bool { return board.Verdict != nil && board.Running == nil })
-	if board.Light != schema.LightStale {
-		t.Fatalf("the board is %s", board.Light)
-	}
-	ask[schema.Verdict](w, "verify/run", w.root)
-	w.awaitLight(schema.LightVerified)
-}
-
 func TestAnEditInANewFolderNeedsNoWordFromTheEditor(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("the editor's own watcher hears it here")

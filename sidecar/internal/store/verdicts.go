@@ -15,6 +15,8 @@ type RecordedVerdict struct {
 	ChecksDigest string `json:"checks_digest"`
 	// ChosenBase means that the caller named the base, so the verdict vouches for nothing before it.
 	ChosenBase bool `json:"chosen_base,omitempty"`
+	// Narrowed means that this base left out earlier work of the branch, so a pass does not stand for the tree.
+	Narrowed bool `json:"narrowed,omitempty"`
 	// Start is the second base, if there was one.
 	Start *Moment `json:"start,omitempty"`
 	// Unsettled means that an earlier finding against Start is still open, which a subset of the checks cannot close.

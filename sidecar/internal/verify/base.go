@@ -44,10 +44,37 @@ func (v *verification) namedBase(ctx context.Context, revision string) (base, er
 		return base{}, err
 	}
 	shared, err := v.mergeBase(ctx, commit)
-	if err == nil && shared == "" {
-		err = fmt.Errorf("HEAD shares no history with %q; in a shallow clone, run git fetch --unshallow", revision)
+	if err != nil {
+		return base{}, err
+	} else if shared == "" {
+		return base{}, fmt.Errorf("HEAD shares no history with %q; in a shallow clone, run git fetch --unshallow", revision)
 	}
-	return base{commit: shared, reason: "merge-base with " + revision}, err
+	if revision == commit {
+		revision = commit[:10]
+	}
+	return base{commit: shared, reason: "merge-base with " + revision}, nil
+}
+
+// narrows reports a named base that leaves out work which the usual one has. Another
+// branch does not: it is where this one is headed.
+func (v *verification) narrows(ctx context.Context, named string) (bool, error) {
+	target, err := v.ws.Repo.BranchName(ctx, v.request.Since)
+	if err != nil {
+		return false, err
+	}
+	if current, err := v.ws.Repo.CurrentBranch(ctx); err != nil || target != "" && target != current {
+		return false, err
+	}
+	head, err := v.head(ctx)
+	if err != nil {
+		return false, err
+	}
+	usual, err := v.defaultBase(ctx, head)
+	if err != nil || usual.commit == "" || usual.commit == named {
+		return false, err
+	}
+	older, err := v.ws.Repo.MergeBase(ctx, usual.commit, named)
+	return older != named, err
 }
 
 func (v *verification) defaultBase(ctx context.Context, head string) (base, error) {

@@ -16,6 +16,12 @@ import (
 // record signs a verdict and stores it with its receipt.
 func (v *verification) record(ctx context.Context, verdict schema.Verdict) error {
 	record := store.RecordedVerdict{Verdict: verdict, ChecksDigest: v.policy.digest(), ChosenBase: v.request.Since != "", Start: v.request.Start}
+	if record.ChosenBase && v.commit == "" && verdict.Status == schema.Verified {
+		var err error
+		if record.Narrowed, err = v.narrows(ctx, verdict.Base); err != nil {
+			return err
+		}
+	}
 	record.Surroundings = v.policy.surroundings(v.ignored)
 	if v.isSubset() {
 		record.Unsettled = v.unsettledStart() != nil

@@ -81,6 +81,8 @@ func StatusOn(ctx context.Context, ws *workspace.Workspace, policy Policy, tree 
 		report.Summary = fmt.Sprintf("The last verdict (%s) is stale: other checks are in force now.", last.Verdict.Status)
 	case slices.ContainsFunc(last.Verdict.Findings, func(each schema.Finding) bool { return each.Accepted == nil && waivers[each.ID] != nil }):
 		report.Summary = fmt.Sprintf("The last verdict (%s) is stale: one of its findings has been accepted.", last.Verdict.Status)
+	case last.Narrowed:
+		report.Summary = fmt.Sprintf("The last verdict (%s) judged only the change since %.10s, and not the branch's earlier work.", last.Verdict.Status, last.Verdict.Base)
 	default:
 		report.Status, report.Fresh, report.Stale = last.Verdict.Status, true, false
 		report.Summary = "The last verdict still describes this tree."
