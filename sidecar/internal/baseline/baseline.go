@@ -88,5 +88,10 @@ func whole(run check.Outcome) bool {
 	return ended && run.Errors == 0 && run.Evidence.Report.Incomplete == ""
 }
 
-// gist is the start of a failure's message, on one line.
-func gist(text string) string { return plain.Line(text, 200) }
+// withGist ends a sentence with the start of a failure's message, on one line.
+func withGist(sentence string, test testreport.Test) string {
+	if gist := plain.Line(test.Message, 200); gist != "" {
+		return sentence + ": " + gist
+	}
+	return sentence + "."
+}

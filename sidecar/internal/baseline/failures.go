@@ -3,7 +3,6 @@ package baseline
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -106,7 +105,7 @@ func (f Failures) retry(ctx context.Context, run check.Outcome) (check.Outcome, 
 	findings := make([]schema.Finding, len(flaky))
 	for i, test := range flaky {
 		findings[i] = finding.New(schema.RuleFlaky, f.Check.Name+"\x00"+idOf(test).String(), test.File, test.Line,
-			fmt.Sprintf("%s failed, then passed when run again: %s", test.Name, gist(test.Message)), "Tell the user that this test is flaky.")
+			withGist(test.Name+" failed, then passed when run again", test), "Tell the user that this test is flaky.")
 	}
 	return run, findings, nil
 }

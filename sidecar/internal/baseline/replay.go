@@ -147,14 +147,13 @@ func (r Replay) explain(ctx context.Context, trial Trial, old, now check.Outcome
 		return slices.ContainsFunc(blamed, func(other testreport.Test) bool { return idOf(other) == idOf(test) })
 	})
 	if len(blamed) == 0 {
-		return []schema.Finding{r.undecided(fmt.Sprintf("%s fails in a scratch checkout with or without these edits: %s",
-			broken[0].Name, gist(broken[0].Message)))}, nil
+		return []schema.Finding{r.undecided(withGist(broken[0].Name+" fails in a scratch checkout with or without these edits", broken[0]))}, nil
 	}
 	return r.forEach(schema.RuleTestChanged, blamed, func(test testreport.Test) string {
 		if !outcomesOf(old).failed(test) {
-			return fmt.Sprintf("The base's tests fail to build or run against this code (%s): %s", test.Name, gist(test.Message))
+			return withGist("The base's tests fail to build or run against this code ("+test.Name+")", test)
 		}
-		return fmt.Sprintf("%s, as it is in the base, fails on this code: %s", test.Name, gist(test.Message))
+		return withGist(test.Name+", as it is in the base, fails on this code", test)
 	}, "Restore the tests and their set-up, and make the code pass them. If the task really changes what they demand, tell the user."), nil
 }
 

@@ -28,7 +28,7 @@ func judge(result schema.CheckResult, kind schema.CheckKind, run observation) sc
 	case reportedFailure:
 		return failed(result, schema.CauseTestsFailed, countFailures(result), run)
 	case run.Missing != "":
-		return unverified(result, schema.CauseMissingRunner, run.Missing+" is not installed")
+		return unverified(result, schema.CauseMissingRunner, run.Missing+" is not installed, or not on the PATH that the checks run with")
 	case run.exitCode == process.NotFoundCode:
 		return unverified(result, schema.CauseMissingRunner, "a program was not found: "+lastLine(run.tail))
 	case run.Source != "" && nothingPassed(report) && report.Incomplete == "" && run.Problem == "":

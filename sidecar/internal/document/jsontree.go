@@ -89,7 +89,7 @@ func withoutValue(text string) bool {
 
 func parseJSON(text string) (node, error) {
 	raw := []byte(text + "\n") // the parser wants a line end after a last comment
-	if err := jsonlimit.Check(raw); err != nil {
+	if err := jsonlimit.CheckForEditing(raw); err != nil {
 		return node{}, err
 	}
 	root, err := hujson.Parse(raw)

@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -97,13 +98,17 @@ func (c client) read(ctx context.Context, kind string, names []string, room int)
 	if err != nil {
 		return nil, err
 	}
-	var wanted []string
-	var sizes []int
+	var found []string
+	sizes := map[string]int{}
 	for i, line := range strings.Split(strings.TrimSuffix(out, "\n"), "\n") {
-		if size, err := strconv.Atoi(strings.TrimPrefix(line, kind+" ")); err == nil && size <= room && (kind != "blob" || size <= MaxFileBytes) {
-			wanted, sizes, room = append(wanted, asked[i]), append(sizes, size), room-size
+		_, repeated := sizes[asked[i]]
+		if size, err := strconv.Atoi(strings.TrimPrefix(line, kind+" ")); err == nil && !repeated && (kind != "blob" || size <= MaxFileBytes) {
+			found, sizes[asked[i]] = append(found, asked[i]), size
 		}
 	}
+	// The smallest first, so that data cannot crowd out source.
+	slices.SortStableFunc(found, func(a, b string) int { return sizes[a] - sizes[b] })
+	wanted := slices.DeleteFunc(found, func(name string) bool { room -= sizes[name]; return room < 0 })
 	if len(wanted) == 0 {
 		return nil, nil
 	}
@@ -111,12 +116,12 @@ func (c client) read(ctx context.Context, kind string, names []string, room int)
 		return nil, err
 	}
 	contents := make(map[string][]byte, len(wanted))
-	for i, name := range wanted {
+	for _, name := range wanted {
 		_, rest, _ := strings.Cut(out, "\n")
-		if len(rest) <= sizes[i] {
+		if len(rest) <= sizes[name] {
 			return nil, fmt.Errorf("git cat-file ended inside %s", name)
 		}
-		contents[name], out = append([]byte{}, rest[:sizes[i]]...), rest[sizes[i]+1:]
+		contents[name], out = append([]byte{}, rest[:sizes[name]]...), rest[sizes[name]+1:]
 	}
 	return contents, nil
 }

@@ -7,13 +7,16 @@ import (
 	"errors"
 )
 
-const (
-	maxDepth  = 1000
-	maxValues = 1_000_000
-)
+const maxDepth = 1000
 
-// Check passes over strings and comments, and leaves any other fault to the parser.
-func Check(text []byte) error {
+// Check is for a text that is decoded once.
+func Check(text []byte) error { return check(text, 1_000_000, "1,000,000") }
+
+// CheckForEditing is for a text that is parsed again and again, with every comment and space.
+func CheckForEditing(text []byte) error { return check(text, 200_000, "200,000") }
+
+// check passes over strings and comments, and leaves any other fault to the parser.
+func check(text []byte, maxValues int, spelled string) error {
 	depth, values := 0, 0
 	for i := 0; i < len(text); i++ {
 		switch text[i] {
@@ -35,7 +38,7 @@ func Check(text []byte) error {
 		if depth > maxDepth {
 			return errors.New("it nests deeper than 1,000 levels")
 		} else if values > maxValues {
-			return errors.New("it holds over 1,000,000 values")
+			return errors.New("it holds over " + spelled + " values")
 		}
 	}
 	return nil

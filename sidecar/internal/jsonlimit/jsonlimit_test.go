@@ -6,7 +6,7 @@ import (
 )
 
 func TestOnlyStructureCounts(t *testing.T) {
-	deep, many := strings.Repeat("[", maxDepth+1), strings.Repeat("1,", maxValues)
+	deep, many := strings.Repeat("[", maxDepth+1), strings.Repeat("1,", 1_000_000)
 	for i, each := range []struct {
 		text    string
 		refused bool

@@ -64,8 +64,7 @@ func verification(_ context.Context, r *review) (schema.ReviewSection, error) {
 		}
 	}
 	for _, each := range verdict.NotChecked {
-		// A check that the change cannot affect is no gap.
-		if !strings.HasPrefix(each.Reason, "no changed file") {
+		if each.Reason != verify.Unaffected {
 			found.add(schema.ReviewNote, "not_checked", "", each.Name+": "+each.Reason, "")
 		}
 	}

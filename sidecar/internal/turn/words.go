@@ -102,7 +102,7 @@ func evidence(verdict schema.Verdict) string {
 		}
 		lines = append(lines, result.Name+": "+result.Reason)
 		for _, failure := range result.Failures {
-			if line := failure.Name + place(failure.File, failure.Line) + ": " + failure.Message; failure.Broken {
+			if line := strings.TrimSuffix(failure.Name+place(failure.File, failure.Line)+": "+failure.Message, ": "); failure.Broken {
 				lines = append(lines, line)
 			} else {
 				others = append(others, line)

@@ -127,7 +127,7 @@ func (v *verification) hearCritic(ctx context.Context, gathered evidence, verdic
 	return nil
 }
 
-const vetoFix = "Mend what it names. If it is mistaken, tell the user."
+const vetoFix = "Mend what the veto names. If it is mistaken, tell the user."
 
 func criticVeto(tree, reason string) schema.Finding {
 	return finding.New(schema.RuleCriticVeto, tree, "", 0, "The critic vetoed this change: "+reason, vetoFix)

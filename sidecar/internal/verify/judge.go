@@ -25,7 +25,7 @@ func (v *verification) judge(ctx context.Context, gathered evidence) (schema.Ver
 	if err != nil {
 		return schema.Verdict{}, err
 	}
-	static, err := v.inspect(ctx, gathered.plan)
+	static, err := untilDone(ctx, func() ([]schema.Finding, error) { return v.inspect(ctx, gathered.plan) })
 	if err != nil {
 		return schema.Verdict{}, err
 	}
@@ -111,8 +111,11 @@ func reasons(results []schema.CheckResult, status schema.CheckStatus) string {
 	return some(list, "; ") + "."
 }
 
+// Unaffected is why a check that the change cannot affect was not run.
+const Unaffected = "no changed file is in its paths"
+
 func (v *verification) notChecked(plan plan) []schema.NotChecked {
-	skipped, reason := plan.unaffected, "no changed file is in its paths"
+	skipped, reason := plan.unaffected, Unaffected
 	if !v.mayRun() {
 		skipped, reason = v.policy.Checks, "not approved"
 	} else if v.isSubset() {
