@@ -69,7 +69,11 @@ func (l *lab) newProject(ctx context.Context, of size) (p *project, err error) {
 	if err := s.all(append(steps, editTree, startLoopStep, stepLoopStep, endLoopStep, interceptStep)); err != nil {
 		return nil, err
 	}
-	return p, p.multiplyHistory(ctx)
+	if err := p.multiplyHistory(ctx); err != nil {
+		return nil, err
+	}
+	// Or the first rows would wait for the disk to take all this.
+	return p, s.all([]string{"sh sync"})
 }
 
 // recordedTests returns a command that prints what `go test -json` would, at once. A

@@ -2,7 +2,9 @@ package git
 
 import (
 	"context"
+	"fmt"
 	"path/filepath"
+	"runtime"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -112,7 +114,8 @@ func (x privateIndex) scan(ctx context.Context) (differences, error) {
 }
 
 func (x privateIndex) listEdits(ctx context.Context, found *differences) error {
-	records, err := x.records(ctx, "diff-files", "-z", "--name-status", "--no-renames", "--ignore-submodules=dirty")
+	// On two processors, its many threads would keep the walk of the folders from one.
+	records, err := x.withSettings(fmt.Sprint("core.preloadIndex=", runtime.NumCPU() > 2)).records(ctx, "diff-files", "-z", "--name-status", "--no-renames", "--ignore-submodules=dirty")
 	for i := 0; i+1 < len(records); i += 2 {
 		if records[i] == "D" {
 			found.deleted = append(found.deleted, records[i+1])
