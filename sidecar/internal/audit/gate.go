@@ -9,9 +9,9 @@ import (
 	"slices"
 
 	schema "loopllm/shared-schema"
-	"loopllm/sidecar/internal/check"
 	"loopllm/sidecar/internal/config"
 	"loopllm/sidecar/internal/git"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/scratch"
 	"loopllm/sidecar/internal/verify"
 	"loopllm/sidecar/internal/workspace"
@@ -138,7 +138,7 @@ func conclude(commits []schema.AuditedCommit) (schema.GateResult, string) {
 	}
 	newest := refused[0]
 	return schema.GateFail, fmt.Sprintf("Not covered: %d of %s. The newest is %.10s: %s. %sRun `%s`, then `loopllm audit --export %s` and commit that file, or `loopllm audit --push`.",
-		len(refused), check.Count(len(commits), "commit"), newest.Commit, newest.Problem, firstStep(newest), newest.Fix, git.AuditFile)
+		len(refused), plain.Count(len(commits), "commit"), newest.Commit, newest.Problem, firstStep(newest), newest.Fix, git.AuditFile)
 }
 
 // rerun takes nothing from the receipts but the waivers and reviewers' vetoes of listed signers.

@@ -6,7 +6,7 @@ import (
 	"unicode"
 
 	schema "loopllm/shared-schema"
-	"loopllm/sidecar/internal/check"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/verify"
 )
 
@@ -63,7 +63,7 @@ func tables(report schema.Audit) string {
 			commit.Commit, Escape(commit.Subject), commit.Coverage, Escape(string(commit.Status)), Escape(Evidence(commit)))
 	}
 	if more := report.Total - len(report.Commits); more > 0 {
-		fmt.Fprintf(&text, "\nAnd %s.\n", check.Count(more, "older commit"))
+		fmt.Fprintf(&text, "\nAnd %s.\n", plain.Count(more, "older commit"))
 	}
 	if len(report.Waivers) > 0 {
 		text.WriteString("\n**Waivers**\n\n")
@@ -119,7 +119,7 @@ func receiptParts(signed schema.Receipt) (parts []string) {
 		parts = append(parts, fmt.Sprintf("critic %s: %.2f", signed.Critic.Model, signed.Critic.Score))
 	}
 	if signed.FailedAttempts > 0 {
-		parts = append(parts, "after "+check.Count(signed.FailedAttempts, "failed attempt"))
+		parts = append(parts, "after "+plain.Count(signed.FailedAttempts, "failed attempt"))
 	}
 	if signed.Goal != "" {
 		parts = append(parts, fmt.Sprintf("goal (%s): %s", signed.Host, signed.Goal))

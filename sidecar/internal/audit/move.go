@@ -11,8 +11,8 @@ import (
 
 	"github.com/natefinch/atomic"
 
-	"loopllm/sidecar/internal/check"
 	"loopllm/sidecar/internal/git"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/receipt"
 	"loopllm/sidecar/internal/verify"
 	"loopllm/sidecar/internal/workspace"
@@ -45,7 +45,7 @@ func move(ctx context.Context, ws *workspace.Workspace, c *coverer, request Requ
 		if err := writeBundle(request.Export, all); err != nil {
 			return nil, err
 		}
-		notes = append(notes, fmt.Sprintf("Wrote %s to %s.", check.Count(len(all), "receipt"), filepath.Base(request.Export)))
+		notes = append(notes, fmt.Sprintf("Wrote %s to %s.", plain.Count(len(all), "receipt"), filepath.Base(request.Export)))
 		advice, err := exportAdvice(ctx, ws.Repo, ws.Root, request.Export)
 		if err != nil {
 			return nil, err
@@ -58,7 +58,7 @@ func move(ctx context.Context, ws *workspace.Workspace, c *coverer, request Requ
 			added[tree] = receipt.Note(envelopes)
 		}
 		err = ws.Repo.PushNotes(ctx, request.Remote, added, union)
-		notes = append(notes, fmt.Sprintf("Pushed %s to %s.", check.Count(len(all), "receipt"), git.NotesRef))
+		notes = append(notes, fmt.Sprintf("Pushed %s to %s.", plain.Count(len(all), "receipt"), git.NotesRef))
 	}
 	return notes, err
 }

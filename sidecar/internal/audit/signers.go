@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"loopllm/sidecar/internal/config"
-	"loopllm/sidecar/internal/verify"
+	"loopllm/sidecar/internal/plain"
 )
 
 // signersEdit says how the branch changes who may sign, or is "". The edit counts for nothing
@@ -30,10 +30,10 @@ func (c *coverer) signersEdit(ctx context.Context) (string, error) {
 	}
 	var edits []string
 	if added := without(after.signers, slices.Concat(before.signers, c.terms.signers)); len(added) > 0 {
-		edits = append(edits, "adds "+verify.Some(added))
+		edits = append(edits, "adds "+plain.Some(added))
 	}
 	if removed := without(before.signers, after.signers); len(removed) > 0 {
-		edits = append(edits, "removes "+verify.Some(removed))
+		edits = append(edits, "removes "+plain.Some(removed))
 	}
 	if len(edits) == 0 {
 		return "", nil

@@ -7,6 +7,7 @@ import (
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/check"
 	"loopllm/sidecar/internal/finding"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/testreport"
 )
 
@@ -22,7 +23,7 @@ func (r Replay) missing(old, now check.Outcome) []schema.Finding {
 		// The runner gave only totals.
 		if lost := old.Passed + old.Failed - now.Passed - now.Failed; lost > 0 {
 			return []schema.Finding{finding.New(schema.RuleTestNotRun, r.Check.Name+r.Edits, r.Plan.Undone[0], 1,
-				fmt.Sprintf("%s executes %s fewer than it does with the base's tests.", r.Check.Name, check.Count(lost, "test")), runItAgain)}
+				fmt.Sprintf("%s executes %s fewer than it does with the base's tests.", r.Check.Name, plain.Count(lost, "test")), runItAgain)}
 		}
 		return nil
 	}

@@ -11,6 +11,7 @@ import (
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/broker/policy"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/store"
 	"loopllm/sidecar/internal/verify"
 	"loopllm/sidecar/internal/workspace"
@@ -104,7 +105,7 @@ func notesOn(place workspace.Place, file policy.File) (notes []string, err error
 	approved, err := verify.ApprovedChecks(&workspace.Workspace{Place: place})
 	for _, name := range file.CheckNames() {
 		if !slices.Contains(approved, name) {
-			notes = append(notes, fmt.Sprintf("The policy names the check %q, which is not approved in this clone and will not run. Approved: %s.", name, cmp.Or(verify.Some(approved), "none")))
+			notes = append(notes, fmt.Sprintf("The policy names the check %q, which is not approved in this clone and will not run. Approved: %s.", name, cmp.Or(plain.Some(approved), "none")))
 		}
 	}
 	if file.Runner != nil {

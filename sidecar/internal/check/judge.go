@@ -6,6 +6,7 @@ import (
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/config"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/process"
 	"loopllm/sidecar/internal/testreport"
 )
@@ -93,7 +94,7 @@ func failures(report testreport.Report) []schema.Failure {
 }
 
 func countFailures(result schema.CheckResult) string {
-	tests, errors := Count(result.Failed, "test")+" failed", Count(result.Errors, "error")+" outside the tests"
+	tests, errors := plain.Count(result.Failed, "test")+" failed", plain.Count(result.Errors, "error")+" outside the tests"
 	switch {
 	case result.Errors == 0:
 		return tests
@@ -123,12 +124,4 @@ func badExit(run observation) string {
 		return reason + ", although no test failed"
 	}
 	return reason
-}
-
-// Count spells a number of things: "1 test", "2 tests".
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	schema "loopllm/shared-schema"
-	"loopllm/sidecar/internal/check"
 	"loopllm/sidecar/internal/plain"
 )
 
@@ -94,7 +93,7 @@ func (e Evidence) ruleOn(a assertion, admitted bool) ruling {
 func (e Evidence) ruleOnPass(checks []schema.CheckResult, about topic) ruling {
 	if i := slices.IndexFunc(checks, func(result schema.CheckResult) bool { return e.blames(result, about) }); i >= 0 {
 		if result := checks[i]; result.Failed > 0 {
-			return falsehood("The check %s has %s.", result.Name, check.Count(result.Failed, "failing test"))
+			return falsehood("The check %s has %s.", result.Name, plain.Count(result.Failed, "failing test"))
 		}
 		return falsehood("The check %s failed.", checks[i].Name)
 	}
@@ -114,16 +113,16 @@ func (e Evidence) ruleOnTests(a assertion, checks []schema.CheckResult, admitted
 			return r
 		}
 		if e.KnownFailures > 0 && len(checks) == len(e.checksOf(subject{topic: topicTests})) {
-			return falsehood("The run has %s, accepted but still failing.", check.Count(e.KnownFailures, "known failure"))
+			return falsehood("The run has %s, accepted but still failing.", plain.Count(e.KnownFailures, "known failure"))
 		}
 	}
 	switch inflated := a.passed > seen.ran+e.KnownFailures; {
 	case inflated && !e.countsAreWhole():
 		return unknown("Not every check ran with counts, so the number cannot be confirmed.")
 	case inflated:
-		return falsehood("Only %s ran, and %d passed.", check.Count(seen.passed+seen.failed, "test"), seen.passed)
+		return falsehood("Only %s ran, and %d passed.", plain.Count(seen.passed+seen.failed, "test"), seen.passed)
 	case ofAll && a.failed > 0 && a.failed < seen.failed-e.KnownFailures && e.countsAreWhole():
-		return falsehood("The run has %s, not %d.", check.Count(seen.failed, "failing test"), a.failed)
+		return falsehood("The run has %s, not %d.", plain.Count(seen.failed, "failing test"), a.failed)
 	}
 	return ruling{}
 }
@@ -134,7 +133,7 @@ func (e Evidence) ruleOnExcuse(x excuse) ruling {
 	coversNew := x.count == noCount && (x.universal || old == 0) || x.count > old+max(undecided, 0)
 	switch {
 	case e.NewFailures > 0 && coversNew && (undecided <= 0 || x.universal || x.count != noCount):
-		return falsehood("The change brings %s that the base does not have.", check.Count(e.NewFailures, "test failure"))
+		return falsehood("The change brings %s that the base does not have.", plain.Count(e.NewFailures, "test failure"))
 	case undecided > 0:
 		return unknown("Not every failing test could be compared with the base.")
 	}

@@ -15,6 +15,7 @@ import (
 	"loopllm/sidecar/internal/install"
 	"loopllm/sidecar/internal/loopback"
 	"loopllm/sidecar/internal/mcpserver"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/verify"
 	"loopllm/sidecar/internal/workspace"
 )
@@ -149,7 +150,7 @@ func (s *screen) handoff(handoff schema.BrokerHandoff) {
 	s.brokerTask(handoff.BrokerTask)
 	s.printf("Changed files to review: %d\n", handoff.ChangedFiles)
 	if len(handoff.Withheld) > 0 {
-		s.printf("%s Changed, and hidden from the reviewer: %s\n", s.paint(yellow, "!"), inline(verify.Some(handoff.Withheld)))
+		s.printf("%s Changed, and hidden from the reviewer: %s\n", s.paint(yellow, "!"), inline(plain.Some(handoff.Withheld)))
 	}
 	config, _ := json.Marshal(map[string]map[string]schema.BrokerLaunch{"mcpServers": {"loopllm-broker": handoff.Stdio}}) // strings cannot fail
 	s.printf("\n%s\n\n%s\n\n", s.paint(bold, "Add this MCP server to the reviewing client, once:"), inline(string(config)))

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	schema "loopllm/shared-schema"
-	"loopllm/sidecar/internal/check"
 	"loopllm/sidecar/internal/install"
+	"loopllm/sidecar/internal/plain"
 )
 
 func (v *visit) hosts(ctx context.Context, setups []install.Setup) {
@@ -86,7 +86,7 @@ func (v *visit) greet(ctx context.Context, name, where string, server install.Se
 	case answer.Version != schema.Version:
 		v.warn(name, fmt.Sprintf("%s is version %q, and this is %s.", where, answer.Version, schema.Version), fix)
 	default:
-		v.ok(name, where+" answers the MCP handshake with "+check.Count(len(answer.Tools), "tool"))
+		v.ok(name, where+" answers the MCP handshake with "+plain.Count(len(answer.Tools), "tool"))
 	}
 }
 

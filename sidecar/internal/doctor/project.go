@@ -12,9 +12,9 @@ import (
 	"strings"
 
 	schema "loopllm/shared-schema"
-	"loopllm/sidecar/internal/check"
 	"loopllm/sidecar/internal/config"
 	"loopllm/sidecar/internal/git"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/runner"
 	"loopllm/sidecar/internal/verify"
 	"loopllm/sidecar/internal/workspace"
@@ -103,7 +103,7 @@ func (v *visit) policy(ctx context.Context, place workspace.Place) {
 	case policy.FileChanged():
 		v.warn("approval", config.FileName+" differs from the approved checks, which still run.", "Undo the edit. "+approveAgain+" it instead.")
 	default:
-		v.ok("approval", check.Count(len(policy.Checks), "check")+", approved on "+policy.Approval.At.Local().Format("2 January 2006"))
+		v.ok("approval", plain.Count(len(policy.Checks), "check")+", approved on "+policy.Approval.At.Local().Format("2 January 2006"))
 	}
 	for _, each := range policy.Checks {
 		v.check(place, policy, each)

@@ -8,11 +8,9 @@ import (
 	"strings"
 
 	schema "loopllm/shared-schema"
-	"loopllm/sidecar/internal/check"
 	"loopllm/sidecar/internal/memory"
 	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/store"
-	"loopllm/sidecar/internal/verify"
 	"loopllm/sidecar/internal/workspace"
 )
 
@@ -85,10 +83,10 @@ func episode(loop store.Loop, steps []store.Step, done work, reason string) stor
 func summary(record schema.Episode, done work, said string) string {
 	// Each part has its share, so that long test names leave room for the rest.
 	const partBytes = 130
-	parts := []string{fmt.Sprintf("Ended %s after %s.", record.Status, check.Count(record.StepsUsed, "step"))}
+	parts := []string{fmt.Sprintf("Ended %s after %s.", record.Status, plain.Count(record.StepsUsed, "step"))}
 	say := func(label string, items []string) {
 		if len(items) > 0 {
-			parts = append(parts, label+plain.Clip(verify.Some(items), partBytes)+".")
+			parts = append(parts, label+plain.Clip(plain.Some(items), partBytes)+".")
 		}
 	}
 	failed := record.Failed

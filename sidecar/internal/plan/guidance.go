@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	schema "loopllm/shared-schema"
-	"loopllm/sidecar/internal/check"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/store"
 	"loopllm/sidecar/internal/verify"
 )
@@ -77,7 +77,7 @@ func nextGuidance(result schema.PlanNext, held []string) string {
 	case result.ID != "":
 		return "Do this task, then call loopllm_plan_update."
 	case len(held) > 0:
-		return "No task is free. Finish " + verify.Some(held) + " with loopllm_plan_update."
+		return "No task is free. Finish " + plain.Some(held) + " with loopllm_plan_update."
 	case result.Progress.Running > 0:
 		return othersAtWork
 	}
@@ -89,7 +89,7 @@ func joinRun(tool string) string {
 }
 
 func (v voice) afterAttempt(result schema.DagSubmitted, tried attempt) string {
-	again := fmt.Sprintf(" Then call %s again (%s left).", v.submit, check.Count(result.AttemptsLeft, "attempt")) + wayOut
+	again := fmt.Sprintf(" Then call %s again (%s left).", v.submit, plain.Count(result.AttemptsLeft, "attempt")) + wayOut
 	switch {
 	case result.StillRunning:
 		return joinRun(v.submit)
@@ -130,10 +130,10 @@ func mergeGuidance(result schema.DagMerged, lacksWork bool) string {
 		text += " But it lacks some of the nodes' work: see notes. Unless that was replaced on purpose, bring it over and call loopllm_dag_merge again."
 	}
 	if skipped := result.Progress.Skipped; skipped > 0 {
-		text += " Tell the user that the goal was reached only in part, with " + check.Count(skipped, "node") + " skipped."
+		text += " Tell the user that the goal was reached only in part, with " + plain.Count(skipped, "node") + " skipped."
 	}
 	if idle := result.Progress.Evidence[string(schema.EvidenceNoChange)]; idle > 0 {
-		text += " " + check.Count(idle, "node") + " changed no file."
+		text += " " + plain.Count(idle, "node") + " changed no file."
 	}
 	return text
 }

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"loopllm/sidecar/internal/git"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/store"
-	"loopllm/sidecar/internal/verify"
 )
 
 const onPurpose = ". If it was replaced on purpose, tell the user, and call loopllm_verify for a verdict on this tree"
@@ -38,11 +38,11 @@ func leftBehind(ctx context.Context, plan store.Plan, at site, final string) (no
 			return nil, err
 		case len(missing) == 0:
 		case lost < len(parts[root].files):
-			notes = append(notes, fmt.Sprintf("Some of the work that passed in %s is not in this tree: %s.", root, verify.Some(missing)))
+			notes = append(notes, fmt.Sprintf("Some of the work that passed in %s is not in this tree: %s.", root, plain.Some(missing)))
 		case root == at.Root:
-			return nil, fmt.Errorf("the work that passed (%s) is no longer in %s; restore it first"+onPurpose, verify.Some(missing), root)
+			return nil, fmt.Errorf("the work that passed (%s) is no longer in %s; restore it first"+onPurpose, plain.Some(missing), root)
 		default:
-			return nil, fmt.Errorf("the work that passed in %s (%s) is not in %s; bring it over with git first"+onPurpose, root, verify.Some(missing), at.Root)
+			return nil, fmt.Errorf("the work that passed in %s (%s) is not in %s; bring it over with git first"+onPurpose, root, plain.Some(missing), at.Root)
 		}
 	}
 	return notes, nil

@@ -10,7 +10,6 @@ import (
 	"sync"
 
 	schema "loopllm/shared-schema"
-	"loopllm/sidecar/internal/check"
 	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/project"
 	"loopllm/sidecar/internal/store"
@@ -71,7 +70,7 @@ func standing(ctx context.Context, plan store.PlanReader) (schema.PlanStanding, 
 	if len(failed) > 0 {
 		now.NeedsPerson, now.NeedsPersonReason = true, whyFailed(failed[0])
 		if more := now.Progress.Failed - 1; more > 0 {
-			now.NeedsPersonReason += fmt.Sprintf(" %s more failed too.", check.Count(more, "node"))
+			now.NeedsPersonReason += fmt.Sprintf(" %s more failed too.", plain.Count(more, "node"))
 		}
 	}
 	return now, err
@@ -82,7 +81,7 @@ func whyFailed(node store.Node) string {
 	if len(node.Attempts) == 0 {
 		return fmt.Sprintf("Node %q has failed. %s", node.ID, why)
 	}
-	return fmt.Sprintf("Node %q did not pass in %s. %s", node.ID, check.Count(len(node.Attempts), "attempt"), why)
+	return fmt.Sprintf("Node %q did not pass in %s. %s", node.ID, plain.Count(len(node.Attempts), "attempt"), why)
 }
 
 func attemptsLeft(node store.Node) int { return *node.MaxAttempts - len(node.Attempts) }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	schema "loopllm/shared-schema"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/store"
 	"loopllm/sidecar/internal/verify"
 	"loopllm/sidecar/internal/workspace"
@@ -104,7 +105,7 @@ func lockedError(ctx context.Context, plan store.PlanReader, node store.Node) er
 			awaited = append(awaited, fmt.Sprintf("%q (%s)", id, need.State))
 		}
 	}
-	return fmt.Errorf("node %q is locked: it waits for %s", node.ID, verify.Some(awaited))
+	return fmt.Errorf("node %q is locked: it waits for %s", node.ID, plain.Some(awaited))
 }
 
 func (e *Engine) answer(ctx context.Context, plan store.PlanReader, node store.Node, tried attempt) (result schema.DagSubmitted, err error) {

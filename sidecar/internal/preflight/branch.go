@@ -10,10 +10,9 @@ import (
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/changeset"
-	"loopllm/sidecar/internal/check"
 	"loopllm/sidecar/internal/config"
 	"loopllm/sidecar/internal/git"
-	"loopllm/sidecar/internal/verify"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/workspace"
 )
 
@@ -72,7 +71,7 @@ func branch(ctx context.Context, r *review) (schema.ReviewSection, error) {
 		found.add(schema.ReviewFailure, "conflict", file, "A merge with "+state.Base+" would conflict here.", update+".")
 	}
 	if state.Behind > 0 {
-		found.add(schema.ReviewWarning, "behind", "", fmt.Sprintf("%s has %s that this branch lacks.", state.Base, check.Count(state.Behind, "commit")), update+".")
+		found.add(schema.ReviewWarning, "behind", "", fmt.Sprintf("%s has %s that this branch lacks.", state.Base, plain.Count(state.Behind, "commit")), update+".")
 	}
 	if state.ConflictsUnknown != "" {
 		found.add(schema.ReviewNote, "conflicts_unknown", "", "Conflicts were skipped: "+state.ConflictsUnknown+".", "")
@@ -83,17 +82,17 @@ func branch(ctx context.Context, r *review) (schema.ReviewSection, error) {
 		if state.Ahead == 0 || slices.Equal(state.Uncommitted, []string{config.FileName}) {
 			severity = schema.ReviewNote
 		}
-		found.add(severity, "uncommitted", "", "A push would leave out the uncommitted work in "+verify.Some(state.Uncommitted)+".", "Commit the uncommitted work, or remove it.")
+		found.add(severity, "uncommitted", "", "A push would leave out the uncommitted work in "+plain.Some(state.Uncommitted)+".", "Commit the uncommitted work, or remove it.")
 	}
 	if size.Files == 0 {
 		found.add(schema.ReviewWarning, "empty", "", "Nothing differs from "+state.Base+".", "Make the change, or name the base that it is meant for.")
 	}
 	if size.Burden == "high" {
-		found.add(schema.ReviewWarning, "large", "", fmt.Sprintf("There are %d lines to read in %s.", size.ToRead, check.Count(size.Files, "file")),
+		found.add(schema.ReviewWarning, "large", "", fmt.Sprintf("There are %d lines to read in %s.", size.ToRead, plain.Count(size.Files, "file")),
 			"Split the change into pull requests that can each be read in one sitting.")
 	}
 	reason := fmt.Sprintf("%d ahead of %s and %d behind; %s, +%d -%d; %s review burden.",
-		state.Ahead, state.Base, state.Behind, check.Count(size.Files, "file"), size.Added, size.Removed, size.Burden)
+		state.Ahead, state.Base, state.Behind, plain.Count(size.Files, "file"), size.Added, size.Removed, size.Burden)
 	return schema.ReviewSection{Reason: reason, Findings: found, Branch: &state}, nil
 }
 

@@ -9,7 +9,6 @@ import (
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/changeset"
-	"loopllm/sidecar/internal/check"
 	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/prtext"
 	"loopllm/sidecar/internal/verify"
@@ -43,7 +42,7 @@ func Draft(ctx context.Context, ws *workspace.Workspace, args schema.DraftArgs) 
 			return result, fmt.Errorf("there is no template %.80q; the repository has %s", args.Template, cmp.Or(strings.Join(rules.templates, ", "), "none"))
 		}
 	} else if result.Template == "" && len(rules.templates) > 0 {
-		result.Warnings = append(result.Warnings, "No template was filled, since there are several; name one of "+verify.Some(rules.templates)+".")
+		result.Warnings = append(result.Warnings, "No template was filled, since there are several; name one of "+plain.Some(rules.templates)+".")
 	}
 	if d.verdict != nil {
 		result.Status = d.verdict.Status
@@ -105,7 +104,7 @@ func (d *draft) warnings() []string {
 		warnings = append(warnings, "The verdict is "+string(d.verdict.Status)+", and the body says so.")
 	}
 	if len(d.pending) > 0 {
-		warnings = append(warnings, "The draft describes uncommitted work in "+check.Count(len(d.pending), "file")+". Commit it, then draft again.")
+		warnings = append(warnings, "The draft describes uncommitted work in "+plain.Count(len(d.pending), "file")+". Commit it, then draft again.")
 	}
 	return warnings
 }

@@ -7,8 +7,8 @@ import (
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/changeset"
-	"loopllm/sidecar/internal/check"
 	"loopllm/sidecar/internal/config"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/prtext"
 	"loopllm/sidecar/internal/receipt"
 	"loopllm/sidecar/internal/tested"
@@ -64,7 +64,7 @@ func outcome(result schema.ReceiptCheck) string {
 	if result.Passed+result.Failed+result.Skipped == 0 {
 		return fmt.Sprintf("%s, with exit code %d and no test results", result.Status, result.ExitCode)
 	}
-	text := check.Count(result.Passed, "test") + " passed"
+	text := plain.Count(result.Passed, "test") + " passed"
 	for _, each := range []struct {
 		count int
 		what  string
@@ -87,7 +87,7 @@ func (d *draft) gaps(facts schema.Receipt) (gaps []string) {
 		gaps = append(gaps, "Everything: no check ran.")
 	}
 	if !d.committed() {
-		gaps = append(gaps, "The commits as pushed: the checks ran with uncommitted work in "+check.Count(len(d.pending), "file")+".")
+		gaps = append(gaps, "The commits as pushed: the checks ran with uncommitted work in "+plain.Count(len(d.pending), "file")+".")
 	}
 	if facts.Base != d.mergeBase {
 		gaps = append(gaps, fmt.Sprintf("The change from this pull request's base: the verdict's base is `%.10s`, not `%.10s`.", facts.Base, d.mergeBase))

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"loopllm/sidecar/internal/changeset"
-	"loopllm/sidecar/internal/check"
 	"loopllm/sidecar/internal/claim"
 	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/prtext"
@@ -41,7 +40,7 @@ func (d *draft) title(given string) string {
 	main := d.changed[max(0, slices.IndexFunc(d.changed, func(f *changeset.File) bool { return f.Kind == changeset.Source }))]
 	fromFiles := "Update " + main.Name
 	if others := len(d.changed) - 1; others > 0 {
-		fromFiles += " and " + check.Count(others, "other file")
+		fromFiles += " and " + plain.Count(others, "other file")
 	}
 	title := cmp.Or(strings.TrimSpace(given), append(subjects, fromFiles)[0])
 	return plain.Clip(printable(strings.Join(strings.Fields(d.scrub(title)), " ")), maxTitleBytes)
@@ -98,7 +97,7 @@ func (d *draft) changes() string {
 		}
 	}
 	size := sizeOf(files)
-	return fmt.Sprintf("%s changed, +%d -%d.\n\n%s", check.Count(size.Files, "file"), size.Added, size.Removed, list(lines))
+	return fmt.Sprintf("%s changed, +%d -%d.\n\n%s", plain.Count(size.Files, "file"), size.Added, size.Removed, list(lines))
 }
 
 // closes never turns a mention into a closing keyword.

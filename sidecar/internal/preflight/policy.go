@@ -11,7 +11,7 @@ import (
 	"loopllm/sidecar/internal/changeset"
 	"loopllm/sidecar/internal/check"
 	"loopllm/sidecar/internal/config"
-	"loopllm/sidecar/internal/verify"
+	"loopllm/sidecar/internal/plain"
 )
 
 func policy(_ context.Context, r *review) (schema.ReviewSection, error) {
@@ -46,7 +46,7 @@ func policy(_ context.Context, r *review) (schema.ReviewSection, error) {
 		}
 		result.Rules = append(result.Rules, ruled)
 	}
-	return schema.ReviewSection{Reason: fmt.Sprintf("%s broken, by the policy of %s.", check.Count(broken, "rule"), source), Findings: found, Policy: result}, nil
+	return schema.ReviewSection{Reason: fmt.Sprintf("%s broken, by the policy of %s.", plain.Count(broken, "rule"), source), Findings: found, Policy: result}, nil
 }
 
 // choosePolicy prefers the base's, so that a branch can give itself rules but not relax any.
@@ -91,7 +91,7 @@ func guardedPaths(rule schema.GuardedPaths, files []*changeset.File) ruling {
 	if len(touched) == 0 {
 		return ruling{reason: "The change touches no guarded path."}
 	}
-	return ruling{true, "The change touches guarded paths: " + verify.Some(touched) + "."}
+	return ruling{true, "The change touches guarded paths: " + plain.Some(touched) + "."}
 }
 
 func sizeLimit(rule schema.SizeLimit, files []*changeset.File) (result ruling) {
@@ -108,7 +108,7 @@ func sizeLimit(rule schema.SizeLimit, files []*changeset.File) (result ruling) {
 	}{{count, rule.MaxFiles, "file"}, {lines, rule.MaxLines, "line"}} {
 		if each.limit > 0 {
 			result.broken = result.broken || each.has > each.limit
-			parts = append(parts, fmt.Sprintf("%s (the limit is %d)", check.Count(each.has, each.noun), each.limit))
+			parts = append(parts, fmt.Sprintf("%s (the limit is %d)", plain.Count(each.has, each.noun), each.limit))
 		}
 	}
 	result.reason = "The change has " + strings.Join(parts, " and ") + "."
@@ -119,5 +119,5 @@ func linkedIssue(issues []string) ruling {
 	if len(issues) == 0 {
 		return ruling{true, "No commit, title or body refers to an issue."}
 	}
-	return ruling{reason: "It refers to " + verify.Some(issues) + "."}
+	return ruling{reason: "It refers to " + plain.Some(issues) + "."}
 }

@@ -8,11 +8,10 @@ import (
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/changeset"
-	"loopllm/sidecar/internal/check"
 	"loopllm/sidecar/internal/git"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/secret"
 	"loopllm/sidecar/internal/syntax"
-	"loopllm/sidecar/internal/verify"
 )
 
 func secrets(_ context.Context, r *review) (schema.ReviewSection, error) {
@@ -39,13 +38,13 @@ func secrets(_ context.Context, r *review) (schema.ReviewSection, error) {
 		}
 	}
 	if len(unread) > 0 {
-		found.add(schema.ReviewNote, "not_scanned", "", fmt.Sprintf("Not scanned, being a link, a submodule or over %d MiB: %s.", git.MaxFileBytes>>20, verify.Some(unread)), "")
+		found.add(schema.ReviewNote, "not_scanned", "", fmt.Sprintf("Not scanned, being a link, a submodule or over %d MiB: %s.", git.MaxFileBytes>>20, plain.Some(unread)), "")
 	}
 	commits, err := r.commits()
 	if len(commits) == maxCommits {
 		found.add(schema.ReviewWarning, "not_scanned", "", fmt.Sprintf("Only the newest %d commits were scanned.", maxCommits), "Scan the older commits with another tool, or name a nearer base.")
 	}
-	return schema.ReviewSection{Reason: fmt.Sprintf("Scanned %s and %s.", check.Count(len(r.changed), "file"), check.Count(len(commits), "commit")), Findings: found}, err
+	return schema.ReviewSection{Reason: fmt.Sprintf("Scanned %s and %s.", plain.Count(len(r.changed), "file"), plain.Count(len(commits), "commit")), Findings: found}, err
 }
 
 // isSample accepts the tests and pages that make keys and passwords up.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	schema "loopllm/shared-schema"
-	"loopllm/sidecar/internal/verify"
+	"loopllm/sidecar/internal/plain"
 )
 
 // section is one row of the table. A finding that is more than a note sets its status.
@@ -117,7 +117,7 @@ func fixesFor(results []schema.ReviewSection) []schema.ReviewFix {
 		}
 	}
 	for i := range fixes {
-		fixes[i].Where = verify.Some(places[fixes[i].Step])
+		fixes[i].Where = plain.Some(places[fixes[i].Step])
 	}
 	slices.SortStableFunc(fixes, func(a, b schema.ReviewFix) int {
 		return cmp.Or(gravity(b.Severity)-gravity(a.Severity), table[a.Section].urgency-table[b.Section].urgency)

@@ -8,7 +8,7 @@ import (
 
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/changeset"
-	"loopllm/sidecar/internal/check"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/tested"
 )
 
@@ -91,7 +91,7 @@ func weakTests(all []schema.Finding) (found findings) {
 }
 
 func describeTests(evidence *schema.TestEvidence, testFiles int) string {
-	reason := "Logic changed in " + check.Count(len(evidence.Files), "file")
+	reason := "Logic changed in " + plain.Count(len(evidence.Files), "file")
 	if testFiles == 0 {
 		reason += ", and no test was added"
 	} else {

@@ -8,10 +8,8 @@ import (
 	"strings"
 
 	schema "loopllm/shared-schema"
-	"loopllm/sidecar/internal/check"
 	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/prtext"
-	"loopllm/sidecar/internal/verify"
 )
 
 // habits are what a repository's history and config show of how it writes.
@@ -83,7 +81,7 @@ func text(ctx context.Context, r *review) (schema.ReviewSection, error) {
 	template, hide := rules.template(data.Template), r.redactor(r.givenText())
 
 	var found findings
-	read := []string{check.Count(len(messages), "commit message")}
+	read := []string{plain.Count(len(messages), "commit message")}
 	for _, message := range messages {
 		found.judgeSubject("commit", hide(prtext.Subject(message)), learned, learned.squashes && len(messages) > 1)
 	}
@@ -101,7 +99,7 @@ func text(ctx context.Context, r *review) (schema.ReviewSection, error) {
 		}
 	}
 	claims, err := r.holdClaims(ctx, hide, template)
-	reason := "Read " + strings.Join(read, ", ") + "; linked issues: " + cmp.Or(verify.Some(issues), "none") + "."
+	reason := "Read " + strings.Join(read, ", ") + "; linked issues: " + cmp.Or(plain.Some(issues), "none") + "."
 	return schema.ReviewSection{Reason: reason, Findings: append(found, claims...), Text: data}, err
 }
 
@@ -129,6 +127,6 @@ func (f *findings) judgeBody(body string, template prtext.Template) {
 		f.add(schema.ReviewWarning, "thin_body", "", "The body says next to nothing of its own.", "Say in the body what changed and why; `loopllm draft-pr` writes a start.")
 	}
 	if missing := template.Missing(body); len(missing) > 0 {
-		f.add(schema.ReviewWarning, "template", "", "The body leaves out these parts of the template: "+strings.TrimRight(verify.Some(missing), "?.:")+".", "Fill in the repository's template.")
+		f.add(schema.ReviewWarning, "template", "", "The body leaves out these parts of the template: "+strings.TrimRight(plain.Some(missing), "?.:")+".", "Fill in the repository's template.")
 	}
 }

@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	schema "loopllm/shared-schema"
-	"loopllm/sidecar/internal/check"
 	"loopllm/sidecar/internal/gauge"
 	"loopllm/sidecar/internal/memory"
 	"loopllm/sidecar/internal/plain"
@@ -107,7 +106,7 @@ func Clear(ctx context.Context, ws *workspace.Workspace, sessionContext string) 
 	}
 	deleted, err := ws.Store.ErasePrompts(ctx, only, unlabelled)
 	scope := cmp.Or(only, "all sessions")
-	message := fmt.Sprintf("Erased %s from %s. Goals that an agent gave to its own loops stay.", check.Count(int(deleted), "prompt"), scope)
+	message := fmt.Sprintf("Erased %s from %s. Goals that an agent gave to its own loops stay.", plain.Count(int(deleted), "prompt"), scope)
 	return schema.Cleared{Deleted: int(deleted), Scope: scope, Message: message}, err
 }
 

@@ -10,8 +10,8 @@ import (
 	"fmt"
 
 	schema "loopllm/shared-schema"
-	"loopllm/sidecar/internal/check"
 	"loopllm/sidecar/internal/loop"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/prompt"
 	"loopllm/sidecar/internal/verify"
 	"loopllm/sidecar/internal/workspace"
@@ -106,7 +106,7 @@ func (b brief) exit(judged schema.StepResult) (reason, message string) {
 	case judged.Passed:
 		return string(judged.StopReason), "The text meets what was asked. No check was run, so it is not verified."
 	case judged.StepsUsed == b.iterations:
-		return schema.ExitMaxIterations, "The text still falls short after " + check.Count(judged.StepsUsed, "draft") + "."
+		return schema.ExitMaxIterations, "The text still falls short after " + plain.Count(judged.StepsUsed, "draft") + "."
 	case judged.StopReason == schema.StopRepetition:
 		return string(judged.StopReason), "The model repeated an earlier draft."
 	}

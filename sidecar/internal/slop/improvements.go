@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"loopllm/sidecar/internal/changeset"
-	"loopllm/sidecar/internal/check"
+	"loopllm/sidecar/internal/plain"
 )
 
 // improvements are measured on both sides, so a change gets no credit for what it only moves.
@@ -38,7 +38,7 @@ func improvements(files []*changeset.File) []string {
 		{notes, "clears", "TODO note"},
 	} {
 		if each.count > 0 {
-			list = append(list, each.verb+" "+check.Count(each.count, each.noun))
+			list = append(list, each.verb+" "+plain.Count(each.count, each.noun))
 		}
 	}
 	return list

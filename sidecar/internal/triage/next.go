@@ -10,8 +10,8 @@ import (
 	"sync"
 
 	schema "loopllm/shared-schema"
-	"loopllm/sidecar/internal/check"
 	"loopllm/sidecar/internal/forge"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/workspace"
 )
 
@@ -63,7 +63,7 @@ func rank(next schema.NextActions, limit int) schema.NextActions {
 	}
 	switch {
 	case len(next.Actions) > 0:
-		next.Summary = fmt.Sprintf("%s to do. First: %s", check.Count(len(next.Actions), "thing"), next.Actions[0].Step)
+		next.Summary = fmt.Sprintf("%s to do. First: %s", plain.Count(len(next.Actions), "thing"), next.Actions[0].Step)
 	case len(next.NotChecked) > 0:
 		next.Summary = "Nothing waits, of what could be checked."
 	default:

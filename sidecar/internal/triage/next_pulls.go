@@ -9,8 +9,8 @@ import (
 	"time"
 
 	schema "loopllm/shared-schema"
-	"loopllm/sidecar/internal/check"
 	"loopllm/sidecar/internal/forge"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/workspace"
 )
 
@@ -96,7 +96,7 @@ func (a *agenda) pull(pull forge.Pull, checks fetched[forge.Checks], reviews for
 		})
 	}
 	if failing := checks.value.Failing; len(failing) > 0 {
-		add("pr_failing_checks", "has "+check.Count(len(failing), "failing check"), fmt.Sprintf("See why with `gh pr checks %d`, then fix it and push.", pull.Number), failing...)
+		add("pr_failing_checks", "has "+plain.Count(len(failing), "failing check"), fmt.Sprintf("See why with `gh pr checks %d`, then fix it and push.", pull.Number), failing...)
 	}
 	// Once asked to look again, a reviewer has the next move.
 	if objecting := slices.DeleteFunc(slices.Clone(reviews.Objecting), func(each forge.Account) bool { return slices.Contains(pull.Awaited, each) }); len(objecting) > 0 {

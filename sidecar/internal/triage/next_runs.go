@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	schema "loopllm/shared-schema"
-	"loopllm/sidecar/internal/check"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/plan"
 	"loopllm/sidecar/internal/workspace"
 )
@@ -60,7 +60,7 @@ func (a *agenda) plans(ctx context.Context, ws *workspace.Workspace) error {
 		case progress.State == schema.PlanComplete:
 			action.Reason, action.Step = action.Reason+"has finished every node.", "Have the whole judged: merge the plan with run_id "+card.ID+"."
 		default:
-			action.Reason += fmt.Sprintf("is open, with %s ready and %d claimed.", check.Count(progress.Ready, "node"), progress.Running)
+			action.Reason += fmt.Sprintf("is open, with %s ready and %d claimed.", plain.Count(progress.Ready, "node"), progress.Running)
 			action.Step = "Claim the next ready node of the plan with run_id " + card.ID + "."
 		}
 		a.add(action)

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	schema "loopllm/shared-schema"
-	"loopllm/sidecar/internal/check"
 	"loopllm/sidecar/internal/forge"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/preflight"
 	"loopllm/sidecar/internal/verify"
 	"loopllm/sidecar/internal/workspace"
@@ -86,7 +86,7 @@ func (a *agenda) branch(here checkout, pulls []forge.Pull) {
 	base := quote(here.Base, titleBytes)
 	if len(here.Uncommitted) > 0 {
 		a.add(schema.NextAction{
-			Kind: "uncommitted", Reason: "There is uncommitted work in " + quote(verify.Some(here.Uncommitted), sentenceSize) + ".", Step: "Commit the work once it is verified.",
+			Kind: "uncommitted", Reason: "There is uncommitted work in " + quote(plain.Some(here.Uncommitted), sentenceSize) + ".", Step: "Commit the work once it is verified.",
 		})
 	}
 	// A squashed or rebased merge leaves the branch ahead for good.
@@ -96,17 +96,17 @@ func (a *agenda) branch(here checkout, pulls []forge.Pull) {
 	}
 	if len(here.Conflicts) > 0 {
 		a.add(schema.NextAction{
-			Kind: "branch_conflicts", Reason: fmt.Sprintf("This branch conflicts with %s in %s.", base, quote(verify.Some(here.Conflicts), sentenceSize)),
+			Kind: "branch_conflicts", Reason: fmt.Sprintf("This branch conflicts with %s in %s.", base, quote(plain.Some(here.Conflicts), sentenceSize)),
 			Step: "Merge or rebase onto " + base + ", and resolve the conflicts.",
 		})
 	} else if here.Behind > 0 {
-		a.add(schema.NextAction{Kind: "branch_behind", Reason: fmt.Sprintf("This branch is %s behind %s.", check.Count(here.Behind, "commit"), base), Step: "Merge or rebase onto " + base + "."})
+		a.add(schema.NextAction{Kind: "branch_behind", Reason: fmt.Sprintf("This branch is %s behind %s.", plain.Count(here.Behind, "commit"), base), Step: "Merge or rebase onto " + base + "."})
 	}
 	switch at := slices.IndexFunc(pulls, forge.Pull.IsOpen); {
 	case here.Ahead == 0:
 	case at < 0:
 		a.add(schema.NextAction{
-			Kind: "push", Reason: fmt.Sprintf("This branch is %s ahead of %s.", check.Count(here.Ahead, "commit"), base),
+			Kind: "push", Reason: fmt.Sprintf("This branch is %s ahead of %s.", plain.Count(here.Ahead, "commit"), base),
 			Step: "Run `loopllm review-pr`, then push. `loopllm draft-pr` writes a pull request for it.",
 		})
 	case pulls[at].Head.SHA != here.head:

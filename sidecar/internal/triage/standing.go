@@ -7,8 +7,8 @@ import (
 	"time"
 
 	schema "loopllm/shared-schema"
-	"loopllm/sidecar/internal/check"
 	"loopllm/sidecar/internal/forge"
+	"loopllm/sidecar/internal/plain"
 )
 
 const idleAfter = 180 * day
@@ -35,7 +35,7 @@ func (s *survey) stateReasons(issue forge.Issue) []schema.IssueReason {
 		reasons = append(reasons, reason("claimed", schema.RecommendRaise, "It is claimed: it is assigned to %s.", who(issue.Assignees...)))
 	}
 	if blockers := issue.Dependencies.BlockedBy; blockers > 0 {
-		reasons = append(reasons, reason("blocked", schema.RecommendRaise, "It is blocked by %s.", check.Count(blockers, "open issue")))
+		reasons = append(reasons, reason("blocked", schema.RecommendRaise, "It is blocked by %s.", plain.Count(blockers, "open issue")))
 	}
 	if issue.Locked {
 		reasons = append(reasons, reason("locked", schema.RecommendRaise, "Its conversation is locked."))

@@ -8,7 +8,6 @@ import (
 	schema "loopllm/shared-schema"
 	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/secret"
-	"loopllm/sidecar/internal/verify"
 )
 
 const (
@@ -46,7 +45,7 @@ func gist(verdict schema.Verdict) string {
 	}
 	switch {
 	case len(failing) > 0:
-		return text + " Failing: " + oneLine(verify.Some(failing)) + "."
+		return text + " Failing: " + oneLine(plain.Some(failing)) + "."
 	case verdict.Status == schema.Verified:
 		return text + fmt.Sprintf(" Receipt signed for tree %.10s.", verdict.Tree)
 	}

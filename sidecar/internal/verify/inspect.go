@@ -11,6 +11,7 @@ import (
 	"loopllm/sidecar/internal/finding"
 	"loopllm/sidecar/internal/git"
 	"loopllm/sidecar/internal/integrity"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/syntax"
 )
 
@@ -74,7 +75,7 @@ func unread(plan plan) []schema.NotChecked {
 	}
 	if len(opaque) > 0 {
 		list = append(list, schema.NotChecked{Name: rules, Reason: fmt.Sprintf("%s: a link, or past %d MiB a file or %d MiB in all",
-			Some(opaque), git.MaxFileBytes>>20, git.MaxReadBytes>>20)})
+			plain.Some(opaque), git.MaxFileBytes>>20, git.MaxReadBytes>>20)})
 	}
 	return list
 }

@@ -2,15 +2,13 @@ package verify
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"math"
 	"slices"
-	"strings"
 
 	schema "loopllm/shared-schema"
-	"loopllm/sidecar/internal/check"
 	"loopllm/sidecar/internal/config"
+	"loopllm/sidecar/internal/plain"
 )
 
 func (v *verification) judge(ctx context.Context, gathered evidence) (schema.Verdict, error) {
@@ -74,7 +72,7 @@ func (v *verification) conclude(verdict schema.Verdict, moving []string) (schema
 	case unverified != "":
 		return schema.Unverified, unverified
 	case len(moving) > 0:
-		return schema.Unverified, "The tree kept changing while the checks ran (" + Some(moving) +
+		return schema.Unverified, "The tree kept changing while the checks ran (" + plain.Some(moving) +
 			"), so they prove nothing about it. Stop editing during a run, or have git ignore what the checks write."
 	case force(gravest) == schema.Review:
 		return schema.NeedsReview, "The checks pass, but a person must look. " + gravest.Message
@@ -87,14 +85,14 @@ func passedSummary(results []schema.CheckResult) string {
 	for _, result := range results {
 		tests, known = tests+result.Passed, known+result.Known
 	}
-	summary := check.Count(len(results), "check") + " passed, "
+	summary := plain.Count(len(results), "check") + " passed, "
 	switch {
 	case tests == 0:
 		return summary + "by exit code alone."
 	case known > 0:
-		return summary + "with " + check.Count(tests, "test") + " and " + check.Count(known, "known failure") + "."
+		return summary + "with " + plain.Count(tests, "test") + " and " + plain.Count(known, "known failure") + "."
 	}
-	return summary + "with " + check.Count(tests, "test") + "."
+	return summary + "with " + plain.Count(tests, "test") + "."
 }
 
 // reasons says why the checks with a status have it, or "" if none does.
@@ -108,7 +106,7 @@ func reasons(results []schema.CheckResult, status schema.CheckStatus) string {
 	if len(list) == 0 {
 		return ""
 	}
-	return some(list, "; ") + "."
+	return plain.SomeApart(list, "; ") + "."
 }
 
 // Unaffected is why a check that the change cannot affect was not run.
@@ -137,23 +135,12 @@ func (v *verification) notes(gathered evidence) []string {
 		notes = append(notes, "The change is empty: there is no work here beyond its base.")
 	}
 	if rewritten := gathered.run.Rewritten; len(rewritten) > 0 {
-		notes = append(notes, "Files changed while the checks ran ("+Some(rewritten)+"), so they ran again on the new tree.")
+		notes = append(notes, "Files changed while the checks ran ("+plain.Some(rewritten)+"), so they ran again on the new tree.")
 	}
 	if outputs := slices.Sorted(maps.Keys(v.tree.outputs)); len(outputs) > 0 {
-		notes = append(notes, "The checks write files that git does not ignore ("+Some(outputs)+"). They are left out of the tree; add them to .gitignore.")
+		notes = append(notes, "The checks write files that git does not ignore ("+plain.Some(outputs)+"). They are left out of the tree; add them to .gitignore.")
 	}
 	return notes
-}
-
-// Some names the first few of a list.
-func Some(items []string) string { return some(items, ", ") }
-
-func some(items []string, separator string) string {
-	const shown = 3
-	if len(items) <= shown {
-		return strings.Join(items, separator)
-	}
-	return fmt.Sprintf("%s%sand %d more", strings.Join(items[:shown], separator), separator, len(items)-shown)
 }
 
 // unverifiedCeiling keeps every other status's score clearly below a verified one.

@@ -72,6 +72,9 @@ func (v *verification) planFor(ctx context.Context, base base, taken snapshot) (
 		return plan{}, err
 	}
 	next := plan{snapshot: taken, change: change, ignored: v.listIgnored(ctx)}
+	if v.request.Reuse {
+		next.ignored = ahead(next.ignored) // there may be no run to wait for
+	}
 	if next.comparisons, err = v.compare(ctx, change, branch, branchEdits, taken.Tree); err != nil {
 		return plan{}, err
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	schema "loopllm/shared-schema"
+	"loopllm/sidecar/internal/plain"
 	"loopllm/sidecar/internal/workspace"
 )
 
@@ -38,7 +39,7 @@ func StatusAt(ctx context.Context, ws *workspace.Workspace, now string) (schema.
 		// The old tree may be gone, as after a new clone. It is stale all the same.
 		if changed, err := tree.objects.Diff(ctx, last.Tree, now); err == nil {
 			report.Changed = paths(changed[:min(len(changed), maxChangedListed)])
-			report.Summary = fmt.Sprintf("The last verdict (%s) is stale: %s changed.", last.Status, Some(paths(changed)))
+			report.Summary = fmt.Sprintf("The last verdict (%s) is stale: %s changed.", last.Status, plain.Some(paths(changed)))
 		}
 	}
 	return report, err
