@@ -16,6 +16,7 @@ const maxFailures = 100
 // judge passes a check only when its exit code and its report agree.
 func judge(result schema.CheckResult, kind schema.CheckKind, run observation) schema.CheckResult {
 	report := run.Report
+	report.Errors = distinct(report.Errors)
 	result.ExitCode, result.Source = run.exitCode, run.Source
 	result.Passed, result.Failed, result.Skipped, result.Errors = report.Passed, report.Failed, report.Skipped, len(report.Errors)
 	result.Failures = failures(report)
@@ -47,6 +48,17 @@ func judge(result schema.CheckResult, kind schema.CheckKind, run observation) sc
 	}
 	result.Status = schema.CheckPassed
 	return result
+}
+
+// distinct lists an error once, though it stops each package that imports its file.
+func distinct(errors []testreport.Test) []testreport.Test {
+	seen := map[testreport.Test]bool{}
+	return slices.DeleteFunc(slices.Clone(errors), func(each testreport.Test) bool {
+		each.Suite, each.Message = "", ""
+		repeated := seen[each] && each.Line > 0
+		seen[each] = true
+		return repeated
+	})
 }
 
 // nothingPassed does not count a Go test that passes only because its subtests were skipped.

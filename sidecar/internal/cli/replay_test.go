@@ -348,3 +348,12 @@ func TestMendingDataThatTestsValidateIsHarmless(t *testing.T) {
 	p.Write(testkit.Files{"countries.json": `{"fr": "France"}`})
 	p.verify(schema.Verified)
 }
+
+func TestABuildErrorIsListedOnceHoweverManyPackagesItStops(t *testing.T) {
+	p := goProject(t, rightAdd, addTest)
+	module := strings.Fields(p.Read("go.mod"))[1]
+	p.Write(testkit.Files{"calc.go": rightAdd + "func broken( {\n", "user/user_test.go": "package user\n\nimport _ \"" + module + "\"\n"})
+	if got := p.verify(schema.Failed).Checks[0]; got.Errors != 1 || len(got.Failures) != 1 {
+		t.Errorf("%+v", got)
+	}
+}

@@ -3,6 +3,7 @@ package syntax
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"loopllm/sidecar/internal/textfile"
 )
@@ -21,6 +22,9 @@ type Edit struct {
 // maxTokens bounds the memory that a change's source takes once it is split up.
 const maxTokens = 3_000_000
 
+// maxTOMLBytes is low because its parser takes the square of a table's size.
+const maxTOMLBytes = 256 << 10
+
 // Readable gives the edits in UTF-8, with the largest source files made opaque
 // until the rest fit maxTokens. Fixtures stay as they are: their bytes are what tests compare.
 func Readable(edits []Edit) []Edit {
@@ -31,6 +35,9 @@ func Readable(edits []Edit) []Edit {
 		name := cmp.Or(edit.Path, edit.OldPath)
 		if RoleOf(name) != Fixture {
 			edit.Old, edit.New = Decoded(edit.Old), Decoded(edit.New)
+		}
+		if strings.HasSuffix(name, ".toml") && max(len(edit.Old), len(edit.New)) > maxTOMLBytes {
+			edit.Old, edit.New, edit.Opaque = nil, nil, true
 		}
 		if LanguageOf(name) != "" && !IsVendored(name) {
 			sources = append(sources, edit)
