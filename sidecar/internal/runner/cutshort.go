@@ -76,7 +76,7 @@ func endsWithItsRunner(command, dir string) bool {
 }
 
 func runsNoTests(c call) bool {
-	return slices.Contains([]string{"cd", "set", "export", "echo", "tsc", "eslint", "ruff", "mypy"}, c.words[0]) ||
+	return slices.Contains([]string{"cd", "set", "exit", "export", "echo", "tsc", "eslint", "ruff", "mypy"}, c.words[0]) ||
 		(c.words[0] == "go" || c.words[0] == "cargo") && slices.Contains([]string{"vet", "build", "clippy"}, c.word(1))
 }
 

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -27,13 +28,10 @@ func (l *launch) watchMaskedCalls() maskedCalls {
 	}
 	var openers, closers []insertion
 	for _, statement := range maskedAmong(l.line.statements, false) {
-		start, end := int(statement.Pos().Offset()), int(statement.Cmd.End().Offset())
-		text := l.line.text[statement.Cmd.Pos().Offset():end]
+		start, end := int(statement.Pos().Offset()), endOf(statement)
+		text := l.line.text[statement.Cmd.Pos().Offset():statement.Cmd.End().Offset()]
 		if !seemsToRunTests(text) {
 			continue
-		}
-		for _, redirect := range statement.Redirs {
-			end = max(end, int(redirect.End().Offset()))
 		}
 		openers = append(openers, insertion{start, "{ "})
 		closers = append(closers, insertion{end, fmt.Sprintf(" || loopllm_exit %d $?; }", len(masked.calls))})
@@ -88,7 +86,9 @@ func seemsToRunTests(call string) bool {
 	hasAny := func(names string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(strings.Fields(names), path.Base(word)) })
 	}
-	namesTests := func(word string) bool { return word == "--test" || strings.HasPrefix(word, "test") }
+	namesTests := func(word string) bool {
+		return word == "--test" || strings.HasPrefix(word, "test") && isNameOfTests(word)
+	}
 	switch {
 	case len(words) == 0 || hasAny("install"):
 		return false
@@ -105,7 +105,17 @@ func seemsToRunTests(call string) bool {
 	if len(words) > 1 && slices.Contains([]string{"sh", "bash"}, script) {
 		script = words[1]
 	}
-	return strings.Contains(path.Base(script), "test")
+	return isNameOfTests(path.Base(script))
+}
+
+// isNameOfTests tells run-tests.sh and test:unit from fetch-latest.sh and test:clean.
+func isNameOfTests(name string) bool {
+	parts := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) })
+	hasAny := func(words string) bool {
+		return slices.ContainsFunc(parts, func(part string) bool { return slices.Contains(strings.Fields(words), part) })
+	}
+	return hasAny("test tests runtest runtests unittest unittests alltests testall") &&
+		!hasAny("build clean cleanup create createdb down download drop dropdb fetch migrate prepare reset seed setup start stop teardown up")
 }
 
 // firstFailure describes the first of the calls that failed, or is "".

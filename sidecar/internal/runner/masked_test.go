@@ -26,6 +26,7 @@ func TestARunnerThatDiesBehindAMaskedExitIsSeen(t *testing.T) {
 		"sh run-tests.sh; " + green:                                    true,
 		"no-such/rspec; " + green:                                      true,
 		dies + "; [ $? = 3 ] && " + green:                              true,
+		"./fetch-latest.sh; make test-clean || true; " + green:         false,
 		green + " || true":                                             false,
 		dies + " || " + green:                                          false,
 		"rm pytest; test -d tests; ls tests; " + green + " | cat":      false,

@@ -1,17 +1,45 @@
 package runner
 
-import "testing"
+import (
+	"os/exec"
+	"testing"
+
+	"loopllm/sidecar/internal/testkit"
+)
 
 func TestSeveralLinesStopAtAFailure(t *testing.T) {
-	for command, want := range map[string][2]string{
-		"lint\n":                        {"lint\n", "lint\n"},
-		"lint\r\n\r\ntypes\n":           {"set -e; lint\r\n\r\ntypes\n", "lint && types"},
-		"lint &&\ntypes":                {"lint &&\ntypes", "lint && types"},
-		"# note\nlint \\\n --all":       {"# note\nlint \\\n --all", "lint --all"},
-		"lint\ncode=$?\nexit \"$code\"": {"lint\ncode=$?\nexit \"$code\"", "lint && code=$? && exit \"$code\""},
+	testkit.Need(t, "sh")
+	for script, passes := range map[string]bool{
+		"false\ntrue":                         false,
+		"false && true # note\ntrue":          false,
+		"true &&\n  false && true;\ntrue":     false,
+		"! true >/dev/null\ntrue":             false,
+		"! echo a | grep a\ntrue":             false,
+		"if true; then false; true; fi\ntrue": false,
+		"false\ntrue\necho $?":                false,
+		"false || false\ntrue\necho $?":       false,
+		"true && true\n! false\ntrue":         true,
+		"false || true\ntrue":                 true,
+		"[ -f absent ] && . absent\ntrue":     true,
+		"false\ncode=$?\n[ $code = 1 ]":       true,
+		"set +e\nfalse\ntrue":                 true,
+		"false &\ntrue":                       true,
+		"true && cat <<END\ntext\nEND\ntrue":  true,
+		">/dev/null\nfalse; true\n":           false,
+		"false; true\n":                       true,
 	} {
-		if got := [2]string{stopAtFailure(command, false), stopAtFailure(command, true)}; got != want {
-			t.Errorf("%q: got %q, want %q", command, got, want)
+		if out, err := exec.Command("sh", "-c", stopAtFailure(script, false)).CombinedOutput(); (err == nil) != passes {
+			t.Errorf("%q: %v\n%s", script, err, out)
+		}
+	}
+}
+
+func TestSeveralLinesAreJoinedForCmd(t *testing.T) {
+	for script, want := range map[string]string{
+		"lint\r\n\r\ntypes\n": "lint && types", "lint &&\ntypes": "lint && types", "# note\nlint \\\n --all": "lint --all",
+	} {
+		if got := stopAtFailure(script, true); got != want {
+			t.Errorf("%q: got %q", script, got)
 		}
 	}
 }
