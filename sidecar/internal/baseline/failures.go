@@ -175,13 +175,19 @@ func (f Failures) excuse(ctx context.Context, run check.Outcome, known []testrep
 		if err != nil {
 			return run, err
 		}
+		stillKnown := len(failing(rest)) > 0 && len(newlyBroken(rest, run)) == 0
+		// We left them out, not the change.
+		rest.Evidence.Report.Tests = append(rest.Evidence.Report.Tests, without(failing(run), outcomesOf(rest).failed)...)
 		if rest.Status == schema.CheckPassed {
 			rest.Failed, rest.Known, rest.Failures = run.Failed, run.Known, run.Failures
-			rest.Evidence.Report.Tests = append(rest.Evidence.Report.Tests, failing(run)...)
 			return rest, nil
 		}
 		if !ended || !isOwnRunner(f.Check, run) || len(newlyBroken(rest, run)) > 0 {
-			rest.Reason += " (with its known failures left out, as far as the runner allows)"
+			if stillKnown {
+				rest.Reason += " (known, but the runner cannot leave them out, and the rest of the command may not have run; a person can give the runner a check of its own)"
+			} else {
+				rest.Reason += " (with its known failures left out)"
+			}
 			return rest, nil
 		}
 	}
