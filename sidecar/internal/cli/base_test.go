@@ -133,10 +133,34 @@ func TestAPassSinceALaterCommitDoesNotStandForTheBranch(t *testing.T) {
 	p.Git("checkout", "-qb", "work")
 	p.Write(testkit.Files{"a.go": ""})
 	p.Git("branch", "develop", p.Commit("one"))
+	p.Git("branch", "backup")
+	p.Git("update-ref", "refs/remotes/origin/develop", "develop")
 	p.Write(testkit.Files{"b.go": ""})
 	p.Commit("two")
-	for since, code := range map[string]int{"HEAD": 4, "HEAD~": 4, "HEAD~2": 0, "main": 0, "develop": 0} {
+	for since, code := range map[string]int{"HEAD": 4, "HEAD~": 4, "HEAD~2": 0, "main": 0, "develop": 0, "backup": 4} {
 		p.verify(schema.Verified, "--since", since)
 		p.want(code, "status")
 	}
+}
+
+func TestAForkIsJudgedAgainstItsUpstreamWhenItsOwnBranchLags(t *testing.T) {
+	p := approvedProject(t, "unit: "+passingTAP)
+	p.Git("update-ref", "refs/remotes/origin/main", "HEAD")
+	p.Git("checkout", "-qb", "work")
+	p.Write(testkit.Files{"theirs.go": ""})
+	theirs := p.Commit("upstream's")
+	p.Git("update-ref", "refs/remotes/upstream/main", theirs)
+	p.Write(testkit.Files{"mine.go": ""})
+	p.Commit("mine")
+	if verdict := p.verify(schema.Verified); verdict.Base != theirs {
+		t.Errorf("the base is the %s", verdict.BaseReason)
+	}
+}
+
+func TestACloneOfOneBranchSaysThatItsCommitsWereNotJudged(t *testing.T) {
+	p := approvedProject(t, "unit: "+passingTAP)
+	p.Git("branch", "work")
+	clone := p.in(testkit.NewFolder(t, nil))
+	clone.Git("clone", "-q", "--single-branch", "--branch=work", p.Dir, ".")
+	wantText(t, fmt.Sprint(clone.verify(schema.Verified).NotChecked), "no default branch")
 }

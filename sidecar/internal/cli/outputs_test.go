@@ -70,7 +70,7 @@ func TestDataThatAppearsDuringARunIsChecked(t *testing.T) {
 }
 
 func TestDataThatTwoRunsWriteIsAnOutput(t *testing.T) {
-	for name, line := range map[string]string{"the same": "echo same >times.json", "a new name": "touch times-$$.json"} {
+	for name, line := range map[string]string{"the same": "echo same >times.json", "a new name": "touch times-$$.json", "a new folder": "mkdir t$$; touch t$$/times.json"} {
 		t.Run(name, func(t *testing.T) {
 			p := approvedProject(t, "unit: "+line+"; "+passingTAP)
 			if verdict := p.verify(schema.Verified); !verdict.EmptyChange {

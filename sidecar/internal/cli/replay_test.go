@@ -3,6 +3,7 @@
 package cli_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -356,4 +357,30 @@ func TestABuildErrorIsListedOnceHoweverManyPackagesItStops(t *testing.T) {
 	if got := p.verify(schema.Failed).Checks[0]; got.Errors != 1 || len(got.Failures) != 1 {
 		t.Errorf("%+v", got)
 	}
+}
+
+func TestAKnownFailureThatWeLeaveOutIsNotSaidToBeSwitchedOff(t *testing.T) {
+	p := pythonProject(t, testkit.Files{
+		"calc.py": "N = 1\n", "test_a.py": "def test_ok():\n    assert 1\ndef test_old():\n    assert 0\n",
+		"test_b.py": "import calc\ndef test_n():\n    assert calc.N == 1\n",
+	}, "run: pytest test_a.py && pytest test_b.py")
+	p.atTerminal(0, "y\n", "accept", findingOf(t, p.verify(schema.Failed), schema.RuleKnownFailure).ID, "--reason", "old")
+	p.verify(schema.Verified)
+	p.Write(testkit.Files{"calc.py": "N = 2\n"})
+	if findings := p.verify(schema.Failed).Findings; strings.Contains(fmt.Sprint(findings), schema.RuleTestNotRun) {
+		t.Errorf("%+v", findings)
+	}
+}
+
+func TestWithNoSetUpASuiteCannotJustVanish(t *testing.T) {
+	testkit.Need(t, "node", "npm")
+	p := newProject(t, testkit.Files{
+		"go.mod": "module calc\n\ngo 1.22\n", "calc_test.go": "package calc\n\nimport \"testing\"\n\nfunc TestA(*testing.T) {}\n",
+		"package.json": `{"scripts": {"test": "node --test"}}`, "test/a.test.js": "require('node:test')('works', () => {});\n",
+	})
+	p.Write(testkit.Files{"package.json": `{"name": "calc", "scripts": {"test": "node --test"}}`})
+	p.verify(schema.Verified)
+	p.Write(testkit.Files{"package.json": "{}"})
+	p.Git("rm", "-rq", "test")
+	wantText(t, findingOf(t, p.verify(schema.NeedsReview), schema.RuleTestNotRun).Message, "npm test")
 }

@@ -15,7 +15,9 @@ import (
 type Project struct {
 	Root  string   // absolute
 	Files []string // every file that git does not ignore, slash-separated and relative to Root; some may be absent
-	Path  string   // the PATH to look for programs on
+	// Earlier, if set, has the content that files are to be read with, as they were before a change.
+	Earlier map[string][]byte
+	Path    string // the PATH to look for programs on
 }
 
 type ecosystem struct {

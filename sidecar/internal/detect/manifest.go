@@ -13,7 +13,6 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"loopllm/sidecar/internal/jsonlimit"
-	"loopllm/sidecar/internal/textfile"
 )
 
 const (
@@ -28,7 +27,7 @@ type unmarshaler func(content []byte, into any) error
 
 // parse reads a manifest, and leaves a note if it cannot.
 func (r *repository) parse(file string, unmarshal unmarshaler, into any) bool {
-	content, err := textfile.Read(r.absolute(file), maxManifestMiB)
+	content, err := r.read(file, maxManifestMiB)
 	if err == nil {
 		err = unmarshal(content, into)
 	}

@@ -21,6 +21,7 @@ type repository struct {
 	root       string
 	searchPath string
 	files      []string // sorted
+	earlier    map[string][]byte
 	components []component
 	unknown    []unknownSuite
 	notes      []string
@@ -32,7 +33,7 @@ func openRepository(project Project) *repository {
 		files = slices.Clone(files)
 		slices.Sort(files)
 	}
-	return &repository{root: project.Root, searchPath: project.Path, files: files}
+	return &repository{root: project.Root, searchPath: project.Path, files: files, earlier: project.Earlier}
 }
 
 func (r *repository) note(format string, args ...any) {
@@ -46,7 +47,14 @@ func (r *repository) absolute(file string) string {
 // onDisk also sees what git ignores.
 func (r *repository) onDisk(file string) bool {
 	_, err := os.Stat(r.absolute(file))
-	return err == nil
+	return err == nil || r.earlier[file] != nil
+}
+
+func (r *repository) read(file string, maxMiB int64) ([]byte, error) {
+	if content := r.earlier[file]; content != nil {
+		return textfile.Decode(content)
+	}
+	return textfile.Read(r.absolute(file), maxMiB)
 }
 
 func (r *repository) listed(file string) bool {
@@ -121,6 +129,6 @@ func (r *repository) nearest(dir, name string) (file string, found bool) {
 
 // text is a file's content with Unix line ends, or "" if it cannot be read.
 func (r *repository) text(file string) string {
-	content, _ := textfile.Read(r.absolute(file), maxTextMiB)
+	content, _ := r.read(file, maxTextMiB)
 	return strings.ReplaceAll(string(content), "\r\n", "\n")
 }

@@ -17,7 +17,7 @@ type Message struct {
 
 // Messages lists the newest commits that the revisions name.
 func (r *Repo) Messages(ctx context.Context, limit int, revisions ...string) ([]Message, error) {
-	args := []string{"log", "-z", "--format=%H %P%n%an%n%B", "--no-notes", "--encoding=UTF-8", "--max-count=" + strconv.Itoa(limit)}
+	args := []string{"log", "-z", "--format=%H %P%n%an%n%B", "--no-notes", "--max-count=" + strconv.Itoa(limit)}
 	records, err := r.git.records(ctx, slices.Concat(args, revisions, []string{"--"})...)
 	messages := make([]Message, len(records))
 	for i, record := range records {
@@ -48,6 +48,12 @@ func (r *Repo) BranchName(ctx context.Context, revision string) (string, error) 
 		return name, err
 	}
 	return "", err
+}
+
+// IsPushed reports whether some remote's branch of that name has a commit.
+func (r *Repo) IsPushed(ctx context.Context, commit, branch string) (bool, error) {
+	refs, err := r.git.line(ctx, "for-each-ref", "--count=1", "--contains", commit, "refs/remotes/*/"+branch)
+	return refs != "", err
 }
 
 // List names what lies in some folders of a commit or tree, each given with its slash. With none, it names every file.

@@ -31,7 +31,9 @@ func (o *Objects) Checkout(ctx context.Context, tree, current, dir string) error
 		return err
 	}
 	// A real clone, for the tests that ask git for a version or a list of files.
-	if _, err := o.repo.git.line(ctx, "clone", "--quiet", "--shared", "--no-checkout", "--template=", "--", o.repo.Root, dir); err != nil {
+	// Git has let us into this working tree, but a safe.directory that names it does not cover a clone of its .git.
+	if _, err := o.repo.git.withSettings("safe.directory=*").line(ctx, "clone", "--quiet", "--shared", "--no-checkout", "--template=",
+		"--upload-pack=git -c 'safe.directory=*' upload-pack", "--", o.repo.Root, dir); err != nil {
 		return err
 	}
 	alternates := filepath.Join(dir, ".git", "objects", "info", "alternates")

@@ -65,7 +65,7 @@ func newClient(dir string) client {
 			"LANGUAGE=en",
 			// An editor's git may pass these on to its hooks.
 			"GIT_LITERAL_PATHSPECS=0", "GIT_GLOB_PATHSPECS=0", "GIT_NOGLOB_PATHSPECS=0", "GIT_ICASE_PATHSPECS=0", "GIT_DIFF_OPTS="),
-		settings: []string{"core.fsmonitor=false", "log.showSignature=false"},
+		settings: []string{"core.fsmonitor=false", "log.showSignature=false", "i18n.logOutputEncoding=UTF-8"},
 	}
 }
 

@@ -30,55 +30,6 @@ func (r *Repo) Commit(ctx context.Context, revision string) (string, error) {
 	return id, err
 }
 
-// Branch is a named commit.
-type Branch struct {
-	Name, Commit string
-	Remote       bool
-}
-
-// DefaultBranch is the remote's default branch, else the local one. It is zero
-// if there is neither.
-func (r *Repo) DefaultBranch(ctx context.Context) (Branch, error) {
-	usual := []string{"main", "master", "trunk"}
-	var wanted []string
-	for _, remote := range []string{"origin", "*"} {
-		for _, name := range slices.Concat([]string{"HEAD"}, usual) {
-			wanted = append(wanted, "refs/remotes/"+remote+"/"+name)
-		}
-	}
-	for _, name := range usual {
-		wanted = append(wanted, "refs/heads/"+name)
-	}
-	branch, err := r.firstBranch(ctx, wanted)
-	if err != nil || branch.Commit != "" {
-		return branch, err
-	}
-	configured, err := r.git.lookUp(ctx, "config", "init.defaultBranch")
-	if err != nil {
-		return Branch{}, err
-	}
-	return r.firstBranch(ctx, []string{"refs/heads/" + configured, "refs/heads/develop"})
-}
-
-// firstBranch returns a ref that matches the earliest pattern that any does.
-func (r *Repo) firstBranch(ctx context.Context, patterns []string) (Branch, error) {
-	out, err := r.git.line(ctx, slices.Concat([]string{"for-each-ref", "--format=%(objectname) %(refname) %(symref)"}, patterns)...)
-	if err != nil {
-		return Branch{}, err
-	}
-	for _, pattern := range patterns {
-		for line := range strings.Lines(out) {
-			fields := strings.Fields(line)
-			prefix, suffix, wild := strings.Cut(pattern, "*")
-			if fields[1] == pattern || wild && strings.HasPrefix(fields[1], prefix) && strings.HasSuffix(fields[1], suffix) {
-				name := strings.SplitN(fields[len(fields)-1], "/", 3)[2]
-				return Branch{Name: name, Commit: fields[0], Remote: strings.HasPrefix(fields[1], "refs/remotes/")}, nil
-			}
-		}
-	}
-	return Branch{}, nil
-}
-
 // Heads is HEAD and, in a merge, what is being merged. It is empty before the first commit.
 func (r *Repo) Heads(ctx context.Context) ([]string, error) {
 	head, err := r.Head(ctx)

@@ -20,6 +20,8 @@ const usualAncestors, ancestorLimit = 20, 1000
 type base struct {
 	commit, reason string
 	head           string
+	// blind means that the clone lacks its remote's default branch, so nothing shows where this one began.
+	blind bool
 }
 
 func (v *verification) findBase(ctx context.Context) (base, error) {
@@ -56,14 +58,20 @@ func (v *verification) namedBase(ctx context.Context, revision string) (base, er
 }
 
 // narrows reports a named base that leaves out work which the usual one has. Another
-// branch does not: it is where this one is headed.
+// branch does not if a remote has it there: it is where this one is headed.
 func (v *verification) narrows(ctx context.Context, named string) (bool, error) {
 	target, err := v.ws.Repo.BranchName(ctx, v.request.Since)
 	if err != nil {
 		return false, err
 	}
-	if current, err := v.ws.Repo.CurrentBranch(ctx); err != nil || target != "" && target != current {
+	current, err := v.ws.Repo.CurrentBranch(ctx)
+	if err != nil {
 		return false, err
+	}
+	if target != "" && target != current {
+		if pushed, err := v.ws.Repo.IsPushed(ctx, named, target); pushed || err != nil {
+			return false, err
+		}
 	}
 	head, err := v.head(ctx)
 	if err != nil {
@@ -90,7 +98,9 @@ func (v *verification) defaultBase(ctx context.Context, head string) (base, erro
 			return base{commit: shared, reason: "merge-base with " + branch.Name}, nil
 		}
 	}
-	return v.earlierBase(ctx, branch, head)
+	found, err := v.earlierBase(ctx, branch, head)
+	found.blind = branch.Commit == "" && v.ws.Repo.Remote != "" && found.commit == head
+	return found, err
 }
 
 // earlierBase is for a head that the default branch already has.

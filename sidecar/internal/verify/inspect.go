@@ -67,6 +67,9 @@ func unread(plan plan) []schema.NotChecked {
 	if plan.change.base.commit == "" {
 		list = append(list, schema.NotChecked{Name: rules, Reason: "with no base, they saw only what is not committed"})
 	}
+	if plan.change.base.blind {
+		list = append(list, schema.NotChecked{Name: rules, Reason: "this clone has no default branch, so they saw only what is not committed; fetch it, or pass --since"})
+	}
 	var opaque []string
 	for _, edit := range plan.comparisons[0].edits {
 		if edit.Opaque && syntax.LanguageOf(edit.Path) != "" {

@@ -2,7 +2,6 @@ package verify
 
 import (
 	"context"
-	"maps"
 	"math"
 	"slices"
 
@@ -31,8 +30,12 @@ func (v *verification) judge(ctx context.Context, gathered evidence) (schema.Ver
 	if err != nil {
 		return schema.Verdict{}, err
 	}
+	lost, err := v.lostSuites(ctx, gathered.plan)
+	if err != nil {
+		return schema.Verdict{}, err
+	}
 	contradicted, unsettled := v.holdClaim(gathered)
-	verdict.Findings = v.weigh(slices.Concat(contradicted, unapproved, gathered.run.Findings, static))
+	verdict.Findings = v.weigh(slices.Concat(contradicted, unapproved, gathered.run.Findings, lost, static))
 	v.markInherited(verdict.Findings)
 	verdict.NotChecked = append(verdict.NotChecked, slices.Concat(unlisted, unsettled, unread(gathered.plan))...)
 	verdict.Status, verdict.Summary = v.conclude(verdict, gathered.run.Moving)
@@ -137,7 +140,7 @@ func (v *verification) notes(gathered evidence) []string {
 	if rewritten := gathered.run.Rewritten; len(rewritten) > 0 {
 		notes = append(notes, "Files changed while the checks ran ("+plain.Some(rewritten)+"), so they ran again on the new tree.")
 	}
-	if outputs := slices.Sorted(maps.Keys(v.tree.outputs)); len(outputs) > 0 {
+	if outputs := v.tree.confirmedOutputs(); len(outputs) > 0 {
 		notes = append(notes, "The checks write files that git does not ignore ("+plain.Some(outputs)+"). They are left out of the tree; add them to .gitignore.")
 	}
 	return notes

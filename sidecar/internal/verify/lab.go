@@ -6,7 +6,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -110,7 +109,7 @@ func (l lab) moveToCheckout(ctx context.Context, job *check.Job, trial baseline.
 	if err != nil {
 		return "", err
 	}
-	ignored = slices.DeleteFunc(append(ignored, slices.Sorted(maps.Keys(l.tree.outputs))...), l.tree.isOwnState)
+	ignored = slices.DeleteFunc(append(ignored, l.tree.confirmedOutputs()...), l.tree.isOwnState)
 	env, doubt, err := scratch.Furnish(l.ws.Root, job.Root, l.ws.Project.Cache(l.ws.Root), ignored, trial.SameCode)
 	job.Env = append(append(job.Env, env...), insideOf(l.ws.Root, job.Root))
 	return cmp.Or(unproven, doubt), err

@@ -3,7 +3,6 @@ package verify
 import (
 	"cmp"
 	"context"
-	"path"
 	"slices"
 	"sync"
 
@@ -128,24 +127,4 @@ func (v *verification) stillFails(ctx context.Context, each schema.Check, earlie
 	}
 	since, err := v.tree.objects.Diff(ctx, earlier.Tree, tree)
 	return err != nil || !check.ClaimsAny(each, paths(since)) // if that tree is gone, running the check is safe
-}
-
-// newProjects lists the checks of projects that the change adds, which no check in force runs.
-func (v *verification) newProjects(ctx context.Context, change change) ([]schema.NotChecked, error) {
-	manifests := []string{"go.mod", "package.json", "pyproject.toml", "setup.py", "Cargo.toml", "pom.xml", "build.gradle", "build.gradle.kts"}
-	added := slices.DeleteFunc(slices.Clone(change.files), func(file git.Change) bool {
-		return !file.Added || !slices.Contains(manifests, path.Base(file.Path)) && path.Ext(file.Path) != ".csproj"
-	})
-	if len(added) == 0 || change.base.commit == "" || v.policy.Source == schema.SourceDetected {
-		return nil, nil
-	}
-	detected, _, err := Detect(ctx, v.ws.Place)
-	var list []schema.NotChecked
-	for _, found := range detected {
-		isNew := slices.ContainsFunc(added, func(file git.Change) bool { return path.Dir(file.Path) == path.Clean(found.Dir) })
-		if isNew && !slices.ContainsFunc(v.policy.Checks, func(each schema.Check) bool { return each.Dir == found.Dir && each.Run == found.Run }) {
-			list = append(list, schema.NotChecked{Name: found.Name, Reason: "this change adds it, and its `" + found.Run + "` is not among the checks"})
-		}
-	}
-	return list, err
 }

@@ -2,9 +2,11 @@ package verify
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"loopllm/sidecar/internal/git"
 )
@@ -63,7 +65,7 @@ func (t *workingTree) settle(ctx context.Context, before snapshot, first []git.C
 
 // writtenTwice finds the outputs that were there before the run began, and data that has a new name in each run.
 func (t *workingTree) writtenTwice(first, second []git.Change, untracked map[string]bool) (outputs []string) {
-	kind := func(file git.Change) string { return path.Dir(file.Path) + "/*" + path.Ext(file.Path) }
+	kind := func(file git.Change) string { return fmt.Sprint(strings.Count(file.Path, "/"), path.Ext(file.Path)) }
 	couldBeOutput, newData := map[string]bool{}, map[string][]string{}
 	for _, file := range first {
 		couldBeOutput[file.Path] = file.Added || !couldBeSource(file.Path) || buildFolder(file.Path) != ""
@@ -96,4 +98,8 @@ func (t *workingTree) isOutput(path string) bool {
 	_, file := t.outputs[path]
 	_, folder := t.outputs[t.cacheFolder(path)]
 	return file || folder
+}
+
+func (t *workingTree) confirmedOutputs() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(t.outputs)), func(path string) bool { return t.outputs[path] == suspected })
 }
