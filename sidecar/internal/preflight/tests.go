@@ -95,7 +95,7 @@ func describeTests(evidence *schema.TestEvidence, testFiles int) string {
 	if testFiles == 0 {
 		reason += ", and no test was added"
 	} else {
-		reason += fmt.Sprint(", and tests were added in ", testFiles)
+		reason += fmt.Sprint(", and tests were added or edited in ", testFiles)
 	}
 	if tally := evidence.RedGreen; tally != nil {
 		reason += fmt.Sprintf("; new tests that fail on the base: %d of %d", tally.FailedOnBase, tally.NewTests)

@@ -11,7 +11,7 @@ import (
 func improvements(files []*changeset.File) []string {
 	var tests, docs, shrinkage, branches, debugging, notes int
 	for _, f := range files {
-		if f.AddsTests() {
+		if f.AddsTests() && f.Added > f.Removed {
 			tests++
 		}
 		if f.Kind == changeset.Docs && f.Added > 0 {
