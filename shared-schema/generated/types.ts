@@ -1044,11 +1044,6 @@ export interface Examination {
   fix?: string;
 }
 
-export interface Exported {
-  path: string;
-  message: string;
-}
-
 export interface Failure {
   name: string;
   suite?: string;
