@@ -58,10 +58,12 @@ func couldBeSource(file string) bool {
 
 // couldBeData reports the kinds of file that both people and tools write, unless the path gives a tool away.
 func couldBeData(file string) bool {
+	const (
+		extensions = " .json .jsonl .txt .csv .tsv .xml .html .env .conf .properties "
+		toolsWords = " artifact artifacts cache cobertura cov cover coverage jacoco junit log logs out output report reports result results "
+	)
 	file = strings.ToLower(file)
 	words := strings.FieldsFunc(file, func(r rune) bool { return !unicode.IsLetter(r) })
-	return strings.Contains(" .json .jsonl .txt .csv .tsv .xml .html .env .conf .properties ", " "+path.Ext(file)+" ") &&
-		!slices.ContainsFunc(words, func(word string) bool {
-			return strings.Contains(" artifact artifacts cache cobertura cov cover coverage jacoco junit log logs out output report reports result results ", " "+word+" ")
-		})
+	return strings.Contains(extensions, " "+path.Ext(file)+" ") &&
+		!slices.ContainsFunc(words, func(word string) bool { return strings.Contains(toolsWords, " "+word+" ") })
 }
