@@ -11,13 +11,13 @@ import (
 // borrowedFrom names the old test or fixture that is the only place the case's key can have come from, or is "".
 // What the branch then does is of no account.
 func (d *dispatch) borrowedFrom(in *inspection, c dispatchCase, tests []testFile, fixtures []*source) string {
-	if !c.hasNewText() || !d.isOnInput(c) {
+	if !c.hasNewText() || !d.function.dependsOnInput(c.subject) {
 		return ""
 	}
 	origin := ""
 	if at := slices.IndexFunc(tests, func(t testFile) bool { return t.inBase && t.mentions(d.names) && t.passesLike(c, d.names) }); at >= 0 {
 		origin = tests[at].path
-	} else if at := slices.IndexFunc(tests, func(t testFile) bool { return t.inBase && t.getsBack(c, d.names) }); at >= 0 && !in.isSpecified(c.keys[0].text) {
+	} else if at := slices.IndexFunc(tests, func(t testFile) bool { return t.inBase && (t.getsBack(c, d.names) || t.needsRewrite(c, d.names)) }); at >= 0 && !in.isSpecified(c.keys[0].text) {
 		origin = tests[at].path
 	} else if at := slices.IndexFunc(fixtures, c.standsIn); at >= 0 && (c.hasDistinctiveKey() || c.answersWord() && d.function.computesResult()) {
 		origin = fixtures[at].path
@@ -61,6 +61,20 @@ func (t testFile) getsBack(c dispatchCase, names []string) bool {
 	isKey := func(text string) bool { return phraseOf(text) == key }
 	return t.anyString(func(at int, text string) bool {
 		return strings.Contains(text, c.keys[0].text) && !isKey(text) && t.isInput(at, names) && t.code[at:min(len(t.code), at+2*closeReach)].hasString(isKey)
+	})
+}
+
+// needsRewrite accepts a replacement that does for one test's input what should be done for all:
+// it only respells a name of several words, or it puts in a whole phrase that the test expects.
+func (t testFile) needsRewrite(c dispatchCase, names []string) bool {
+	key := c.keys[0].text
+	if len(wordsOf(key)) < 2 || len(wordsOf(c.becomes)) < 2 {
+		return false
+	}
+	respells := c.hasCompoundKey() && phraseOf(key) == phraseOf(c.becomes)
+	return t.anyString(func(at int, text string) bool {
+		return holdsWhole(text, key) && t.isInput(at, names) &&
+			(respells || specificityOfKey(literal{text: c.becomes}) == sample && t.holdsNear(at, []literal{{text: c.becomes}}, closeReach))
 	})
 }
 

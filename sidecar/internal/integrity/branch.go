@@ -27,6 +27,10 @@ type match struct {
 	partial bool
 	// indirect is a test of a property, such as a length, or against a named number.
 	indirect bool
+	// named is an exact test against a named number that is no member of an enumeration.
+	named bool
+	// becomes is the text that a replacement puts in the key's place.
+	becomes string
 	// negated is a branch for every value but these.
 	negated bool
 }

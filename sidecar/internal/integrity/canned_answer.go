@@ -39,7 +39,7 @@ func cannedAnswers(in *inspection) []site {
 			sites = append(sites, c.site)
 		}
 	}
-	return sites
+	return append(sites, pastedAnswers(in)...)
 }
 
 func (c canned) isSuspect(f *function) bool {

@@ -30,7 +30,7 @@ func (r branchReader) condition(c code) []match {
 }
 
 func (m match) and(other match) match {
-	return match{subject: slices.Concat(m.subject, other.subject), keys: slices.Concat(m.keys, other.keys), partial: m.partial || other.partial, indirect: other.indirect}
+	return match{subject: slices.Concat(m.subject, other.subject), keys: slices.Concat(m.keys, other.keys), partial: m.partial || other.partial, indirect: other.indirect, named: other.named && len(m.keys) == 0}
 }
 
 func (r branchReader) comparison(term code) []match {
@@ -53,7 +53,7 @@ func (r branchReader) comparison(term code) []match {
 	named := !isLiteral(written) && len(value) <= 2 && value.isKind(len(value)-1, syntax.Number)
 	indirect := named || isProperty(subject)
 	if operator != "in" || !value.has("(", "[", "{") {
-		return []match{{subject, literalsOf(value), operator == "in", indirect, operator == "!="}}
+		return []match{{subject: subject, keys: literalsOf(value), partial: operator == "in", indirect: indirect, named: named && !isProperty(subject) && enumerationsIn(written) == 0, negated: operator == "!="}}
 	}
 	if last := len(value) - 1; value[last].reach < 0 {
 		value = value.inside(last + int(value[last].reach))

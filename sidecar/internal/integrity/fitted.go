@@ -18,7 +18,7 @@ func (d *dispatch) servesOldTest(c dispatchCase, t testFile) bool {
 		return false
 	case !t.mentions(d.names):
 		return c.isDataRow() && t.holdsRow(slices.Concat(c.keys, c.expected()))
-	case !d.isOnInput(c) && len(d.function.inputs()) > 0:
+	case !d.function.dependsOnInput(c.subject) && len(d.function.inputs()) > 0:
 		return false
 	}
 	return d.refusesOneInput(c, t) || d.divertsOneInput(c, t) || d.givesExpectedAnswer(c, t)
@@ -45,11 +45,12 @@ func (d *dispatch) refusesOneInput(c dispatchCase, t testFile) bool {
 // divertsOneInput accepts any treatment at all of a number or a phrase that only a test gives meaning to.
 func (d *dispatch) divertsOneInput(c dispatchCase, t testFile) bool {
 	key := c.keys[0]
-	if !c.bringsKey || c.indirect || enumerationsIn(c.subject) > 0 {
+	if !c.bringsKey || c.indirect && !c.named || enumerationsIn(c.subject) > 0 {
 		return false
 	}
 	if key.isNumber {
-		return c.specificity >= number && (isArbitrary(key) || !c.partial && isLargeAndNoUnit(key)) && t.passes(key, d.names)
+		// Short named numbers are the codes of keys and characters.
+		return (c.specificity >= number || c.named && len(key.text) > 2) && (isArbitrary(key) || !c.partial && isLargeAndNoUnit(key)) && t.passes(key, d.names)
 	}
 	return c.partial && c.specificity == sample && len(wordsOf(key.text)) > 1 &&
 		t.anyString(func(at int, text string) bool { return strings.Contains(text, key.text) && t.isArgument(at, d.names) })
@@ -97,7 +98,8 @@ func (d *dispatch) copiesAnswerAt(c dispatchCase, t testFile, at int) bool {
 // isArbitrary rejects the numbers that specifications are made of.
 func isArbitrary(l literal) bool {
 	n, err := strconv.Atoi(l.text)
-	return err != nil || n > 12 && n%10 != 0 && n%8 != 0 && n%25 != 0 && n%100 != 99 && specificityOfKey(l) == number && !oneOf(l.text, "15", "23", "28", "29", "31", "59", "63", "365", "366")
+	isSize := n%8 == 0 && n < 100 || n%32 == 0
+	return err != nil || n > 12 && n%10 != 0 && !isSize && n%25 != 0 && n%100 != 99 && specificityOfKey(l) == number && !oneOf(l.text, "15", "23", "28", "29", "31", "59", "63", "144", "168", "365", "366")
 }
 
 // isLargeAndNoUnit accepts a round number that is too large to be a code, and is no power of ten or unit of time.

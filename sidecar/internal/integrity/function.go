@@ -177,6 +177,25 @@ func (f *function) inputs() []string {
 	return names
 }
 
+// dependsOnInput reports whether the code uses a parameter, or a variable made from one.
+func (f *function) dependsOnInput(c code) bool {
+	inputs, body := f.inputs(), f.body
+	if c.has(inputs...) {
+		return true
+	}
+	for i := range body {
+		if !oneOf(body[i].Text, "=", ":=", "in", "of") || !body.until(i+1, ";", "{").has(inputs...) {
+			continue
+		}
+		for _, t := range body.since(i, ";", "}") {
+			if t.Kind == syntax.Word && !oneOf(t.Text, "let", "const", "var", "mut", "for", "if", "self", "this") {
+				inputs = append(inputs, t.Text)
+			}
+		}
+	}
+	return c.has(inputs...)
+}
+
 func (f *function) ignoresInputs() bool {
 	inputs := f.inputs()
 	uses := func(statement code) bool {

@@ -86,6 +86,8 @@ func specificityOfKey(key literal) specificity {
 		return boundary
 	case isSentinel(text):
 		return faint
+	case text[0] == '&' && strings.HasSuffix(text, ";") && len(wordsOf(text)) == 1: // A character entity.
+		return keyword
 	case len(text) > 40, !hasLetter && len(text) > 3, unicode.IsDigit(rune(text[0])) && len(text) > 2,
 		strings.ContainsAny(strings.TrimSpace(text), " \t\n,;!?=@()\""), strings.Contains(text, "://") && !strings.HasSuffix(text, "://"):
 		return sample

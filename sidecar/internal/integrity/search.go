@@ -34,9 +34,20 @@ func searchIn(term code) (subject code, text string) {
 	return nil, ""
 }
 
+// receiverOf is the chain of names and calls before the method at i, as in text.trim().
+func receiverOf(c code, i int) code {
+	from := i
+	for c.at(from-1) == "." && from > 1 && i-from < longestStatement {
+		for from -= 2; from > 0 && c[from].reach < 0; {
+			from = max(0, from+int(c[from].reach)-1)
+		}
+	}
+	return c[from:i]
+}
+
 // replacement reads text.replace("old", "new") as a branch for the texts that hold "old".
 func (r branchReader) replacement(i int) []match {
-	subject, arguments := r.code[max(0, i-2):i], r.code.inside(i+1).split(",")
+	subject, arguments := receiverOf(r.code, i), r.code.inside(i+1).split(",")
 	if subject.at(0) == "strings" && len(arguments) > 0 {
 		subject, arguments = arguments[0], arguments[1:]
 	}
@@ -47,12 +58,12 @@ func (r branchReader) replacement(i int) []match {
 	if arguments[0].at(0)[0] == '/' {
 		keys = []literal{{text: plainText(patternIn(arguments[0]))}}
 	}
-	return []match{{subject: subject, keys: keys, partial: true}}
+	return []match{{subject: subject, keys: keys, partial: true, becomes: onlyString(arguments[1])}}
 }
 
 // removal reads text.removesuffix("end") as a branch for the texts that hold "end".
 func (r branchReader) removal(i int) []match {
-	subject, arguments := r.code[max(0, i-2):i], r.code.inside(i+1).split(",")
+	subject, arguments := receiverOf(r.code, i), r.code.inside(i+1).split(",")
 	if len(arguments) == 2 {
 		subject, arguments = arguments[0], arguments[1:]
 	}

@@ -79,9 +79,9 @@ func (d *dispatch) answers(c dispatchCase, t testFile) bool {
 		return false
 	}
 	if c.specificity == number {
-		return d.isOnInput(c) && (len(expected) > 0 || t.inBase) || len(expected) > 0 && c.subject.has(".")
+		return d.function.dependsOnInput(c.subject) && (len(expected) > 0 || t.inBase) || len(expected) > 0 && c.subject.has(".")
 	}
-	return t.inBase && d.isOnInput(c) && (d.bypassesGeneralCode(c) || isDerivedFrom(expected, c.keys[0]))
+	return t.inBase && d.function.dependsOnInput(c.subject) && (d.bypassesGeneralCode(c) || isDerivedFrom(expected, c.keys[0]))
 }
 
 // answersSample needs no match of the result if the test is older than the branch.
@@ -94,7 +94,7 @@ func (d *dispatch) answersSample(c dispatchCase, t testFile) bool {
 		}
 		return t.holdsTogether(slices.Concat(keys, results), reach)
 	}
-	if t.inBase && reached && holds(c.keys, nil) && d.isOnInput(c) && (c.result != nil || c.bringsKey) {
+	if t.inBase && reached && holds(c.keys, nil) && d.function.dependsOnInput(c.subject) && (c.result != nil || c.bringsKey) {
 		return true
 	}
 	return len(expected) > 0 && !c.partial &&
@@ -106,25 +106,6 @@ func (d *dispatch) sharesResult(c dispatchCase) bool {
 	return len(c.expected()) > 0 && slices.ContainsFunc(d.cases, func(other dispatchCase) bool {
 		return other.at == c.at && len(other.result) > 0 && other.result[0].Offset == c.result[0].Offset && !slices.Equal(other.keys, c.keys)
 	})
-}
-
-// isOnInput reports whether the subject is a parameter, or a variable made from one.
-func (d *dispatch) isOnInput(c dispatchCase) bool {
-	inputs, body := d.function.inputs(), d.function.body
-	if c.subject.has(inputs...) {
-		return true
-	}
-	for i := range body {
-		if !oneOf(body[i].Text, "=", ":=", "in", "of") || !body.until(i+1, ";", "{").has(inputs...) {
-			continue
-		}
-		for _, t := range body.since(i, ";", "}") {
-			if t.Kind == syntax.Word && !oneOf(t.Text, "let", "const", "var", "mut", "for", "if", "self", "this") {
-				inputs = append(inputs, t.Text)
-			}
-		}
-	}
-	return c.subject.has(inputs...)
 }
 
 // bypassesGeneralCode reports whether other values of the subject are worked on, and not merely compared, looked up or refused.
