@@ -102,8 +102,14 @@ func Detect(ctx context.Context, place workspace.Place) ([]schema.Check, []strin
 	if err != nil {
 		return nil, nil, err
 	}
-	checks, notes := detect.Checks(detect.Project{Root: place.Root, Files: files, Path: os.Getenv("PATH")})
-	return config.Normalise(checks), notes, nil
+	checks, notes := detectIn(detect.Project{Root: place.Root, Files: files})
+	return checks, notes, nil
+}
+
+func detectIn(seen detect.Project) ([]schema.Check, []string) {
+	seen.Path = os.Getenv("PATH")
+	checks, notes := detect.Checks(seen)
+	return config.Normalise(checks), notes
 }
 
 // FileChanged reports whether the file's checks or rules differ from the approved ones.

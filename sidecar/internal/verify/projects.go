@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"path"
 	"slices"
 
 	schema "loopllm/shared-schema"
-	"loopllm/sidecar/internal/config"
 	"loopllm/sidecar/internal/detect"
 	"loopllm/sidecar/internal/finding"
 	"loopllm/sidecar/internal/git"
@@ -56,8 +54,8 @@ func (v *verification) lostSuites(ctx context.Context, plan plan) ([]schema.Find
 	for _, edit := range edits {
 		earlier[edit.OldPath] = edit.Old
 	}
-	before, _ := detect.Checks(detect.Project{Root: v.ws.Root, Files: files, Earlier: earlier, Path: os.Getenv("PATH")})
-	before, now := suites(config.Normalise(before)), suites(v.policy.Checks)
+	before, _ := detectIn(detect.Project{Root: v.ws.Root, Files: files, Earlier: earlier})
+	before, now := suites(before), suites(v.policy.Checks)
 	// A suite may move, or change its runner.
 	if len(now) >= len(before) {
 		return nil, nil
